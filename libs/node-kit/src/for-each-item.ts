@@ -1,0 +1,32 @@
+import { type Item, messageOf, NodeError, Outage } from '@millrace/workflow';
+import type { NodeContext } from './context.ts';
+import type { ItemFailure, Outputs } from './result.ts';
+
+/** Anything thrown while a node works, as a failure of that node. An outage is none, and is thrown on. */
+export function toNodeError(thrown: unknown): NodeError {
+  if (thrown instanceof Outage) throw thrown;
+  return thrown instanceof NodeError ? thrown : new NodeError(messageOf(thrown));
+}
+
+/**
+ * Runs a node that treats each item alone. `handle` adds to `outputs` as its last act; what it throws fails that
+ * item. `passTo` is that of `ItemFailure`.
+ */
+export async function forEachItem<P>(
+  context: NodeContext<P>,
+  outputs: Item[][],
+  handle: (item: Item, parameters: P, index: number) => void,
+  passTo?: number,
+): Promise<Outputs> {
+  const indexes = context.pending();
+  const parametersOf = await context.parametersFor(indexes);
+  const failures: ItemFailure[] = [];
+  for (const index of indexes) {
+    try {
+      handle(context.items[index]!, parametersOf(index), index);
+    } catch (thrown) {
+      failures.push({ index, error: toNodeError(thrown), passTo });
+    }
+  }
+  return { outputs, failures };
+}

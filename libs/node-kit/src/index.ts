@@ -1,0 +1,11 @@
+export { isObject, messageOf, NodeError, parseJson, relink } from '@millrace/workflow';
+export type { BinaryFile, Delivery, Item, Json, JsonObject, Link } from '@millrace/workflow';
+export * from './code.ts';
+export * from './context.ts';
+export * from './description.ts';
+export * from './files.ts';
+export * from './for-each-item.ts';
+export * from './http.ts';
+export * from './node-type.ts';
+export * from './result.ts';
+export * from './webhook.ts';

@@ -1,0 +1,46 @@
+import type { Item } from '@millrace/workflow';
+import type { NodeContext } from './context.ts';
+import type { NodeDescription } from './description.ts';
+import type { NodeResult } from './result.ts';
+import type { WebhookBehaviour } from './webhook.ts';
+
+/** What follows from a node's parameters before it runs. */
+export interface Traits {
+  /** Default 1. The error output comes after these. */
+  outputs?: number;
+  /** Whether a run touches the outside world. */
+  effect?: boolean;
+  /** The node does not run when one of these inputs got nothing. */
+  requiredInputs?: number[];
+  /** When the whole node fails and the workflow continues, give one `{error}` item in place of the input. */
+  failsAsOneItem?: boolean;
+  /** The node answers the open request. */
+  responds?: boolean;
+  /** The types of credential that it needs. */
+  credentials?: string[];
+  /** The id of the workflow that it calls, when that is known. */
+  calls?: string;
+  /** Why the node cannot be published like this, beyond what its properties say. */
+  problems?: string[];
+}
+
+export type Trigger<P> =
+  | { on: 'webhook' | 'manual' | 'error' }
+  | {
+      on: 'call';
+      /** The trigger's output for what the caller sent, item for item. */
+      receive(items: Item[], parameters: P, version: number): Item[];
+      /** Whether the caller gets every run of the last node, or only the last. */
+      returnsAllRuns(parameters: P, version: number): boolean;
+    };
+
+export interface NodeType<P = unknown> {
+  description: NodeDescription;
+  /** Here `parameters` has its defaults, but an expression is still its text, whatever the property's type. */
+  traits?(parameters: P, version: number): Traits;
+  /** Set on a node that can start a job. */
+  trigger?: Trigger<P>;
+  webhook?: WebhookBehaviour<P>;
+  /** Without it, the first input passes on unchanged. */
+  run?(context: NodeContext<P>): NodeResult | Promise<NodeResult>;
+}

@@ -1,0 +1,33 @@
+export type Json = null | boolean | number | string | Json[] | JsonObject;
+
+export interface JsonObject {
+  [key: string]: Json;
+}
+
+/** Levels of arrays and objects that JSON from outside may have. */
+export const MAX_JSON_DEPTH = 500;
+
+const LONG_INTEGER = /[:,[\s-]\d{16}|^\d{16}/;
+const INTEGER = /^-?\d+$/;
+
+export function isObject(value: unknown): value is JsonObject {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+/** Parses JSON from outside. An integer that a double cannot hold becomes a string of the same digits. */
+export function parseJson(text: string): Json {
+  const value = JSON.parse(text) as Json;
+  if (text.length > MAX_JSON_DEPTH * 2 && isDeeperThan(value, MAX_JSON_DEPTH)) {
+    throw new SyntaxError(`The JSON is nested more than ${MAX_JSON_DEPTH} levels deep`);
+  }
+  return LONG_INTEGER.test(text) ? (JSON.parse(text, keepDigits) as Json) : value;
+}
+
+function keepDigits(_key: string, value: unknown, { source = '' }: { source?: string } = {}): unknown {
+  return typeof value === 'number' && !Number.isSafeInteger(value) && INTEGER.test(source) ? source : value;
+}
+
+function isDeeperThan(value: Json, levels: number): boolean {
+  if (typeof value !== 'object' || value === null) return false;
+  return levels === 0 || (Array.isArray(value) ? value : Object.values(value)).some((v) => isDeeperThan(v, levels - 1));
+}
