@@ -1,0 +1,5 @@
+import { mkdir } from 'node:fs/promises';
+
+export async function buildSandbox(outdir) {
+  await mkdir(outdir, { recursive: true });
+}
