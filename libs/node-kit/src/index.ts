@@ -9,3 +9,4 @@ export * from './http.ts';
 export * from './node-type.ts';
 export * from './result.ts';
 export * from './webhook.ts';
+export * from './parameters/prepared-node.ts';

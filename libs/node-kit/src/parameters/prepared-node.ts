@@ -1,0 +1,66 @@
+import { compileTemplate, evaluateTemplates, type RunScope, type SlowPath } from '@millrace/expressions';
+import { type JsonObject, NodeError, type WorkflowNode } from '@millrace/workflow';
+import type { NodeType, Traits } from '../node-type.ts';
+import { ParameterReader } from './reader.ts';
+import type { Tree } from './tree.ts';
+import { isExpression, Level } from './visibility.ts';
+
+/** A workflow's node together with its type, read and compiled once for each workflow version. */
+export class PreparedNode {
+  readonly traits: Traits = {};
+  /** Why the node cannot run. */
+  readonly problems: string[] = [];
+  readonly #tree: Tree;
+  readonly #templates: ParameterReader['templates'] = [];
+
+  constructor(
+    readonly node: WorkflowNode,
+    readonly type: NodeType | undefined,
+  ) {
+    this.#tree = { typed: node.parameters };
+    if (!type) {
+      this.problems.push(`The node type "${node.type}" is not supported`);
+    } else if (!type.description.version.includes(node.typeVersion)) {
+      const known = type.description.version.join(', ');
+      this.problems.push(`Version ${node.typeVersion} of "${node.type}" is not supported; these are: ${known}`);
+    } else {
+      const reader = new ParameterReader();
+      this.#tree = reader.read(new Level(type.description.properties, node.parameters, node.typeVersion));
+      this.#templates = reader.templates;
+      // A node may trust its parameters, so it is not asked about ones that were refused.
+      if (reader.problems.length === 0) this.traits = type.traits?.(this.parameters, node.typeVersion) ?? {};
+      this.problems.push(...reader.problems, ...(this.traits.problems ?? []));
+    }
+  }
+
+  /** With defaults, and expressions as their text. */
+  get parameters(): JsonObject {
+    return this.#tree.typed as JsonObject;
+  }
+
+  /** See `NodeContext.parametersFor`. */
+  async evaluate(scope: RunScope, indexes: number[], slowPath: SlowPath): Promise<(index: number) => unknown> {
+    const { typed, fill } = this.#tree;
+    if (!fill) return () => typed;
+    const columns = await evaluateTemplates(this.#templates, scope, indexes, slowPath);
+    const first = indexes[0] ?? 0;
+    if (indexes.every((index, row) => index === first + row)) return (index) => fill(columns, index - first);
+    const rows = new Map(indexes.map((index, row) => [index, row]));
+    return (index) => fill(columns, rows.get(index)!);
+  }
+}
+
+/** See `NodeContext.evaluate`. */
+export async function evaluateDeferred(
+  deferred: unknown,
+  scope: RunScope,
+  index: number,
+  slowPath: SlowPath,
+  variables: JsonObject,
+): Promise<unknown> {
+  if (!isExpression(deferred)) return deferred;
+  const templates = [{ template: compileTemplate(deferred.slice(1), 'text'), parameter: deferred }];
+  const value = (await evaluateTemplates(templates, scope, [index], slowPath, variables))[0]![0];
+  if (value instanceof NodeError) throw value;
+  return value;
+}

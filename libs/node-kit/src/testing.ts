@@ -1,0 +1,87 @@
+import type { RunScope, SlowPath } from '@millrace/expressions';
+import type { Item, JsonObject } from '@millrace/workflow';
+import type { NodeContext } from './context.ts';
+import { filesIn } from './index.ts';
+import type { NodeType } from './node-type.ts';
+import { evaluateDeferred, PreparedNode } from './parameters/prepared-node.ts';
+import type { NodeResult } from './result.ts';
+
+export interface NodeTest {
+  /** Default: the newest. */
+  version?: number;
+  /** As in workflow JSON. Expressions may use `$json` and `$input`, on the fast path. */
+  parameters?: Record<string, unknown>;
+  /** The JSON of the first input's items; or give `inputs`. */
+  items?: JsonObject[];
+  inputs?: Item[][];
+  /** Replaces parts of the context, such as `http` or `runCode`. */
+  context?: Partial<NodeContext<unknown>>;
+}
+
+function missing(what: string): () => never {
+  return () => {
+    throw new Error(`This test gives the node no ${what}`);
+  };
+}
+
+/** An object that has only the given members. Any other throws when it is called. */
+function only<T extends object>(members: Partial<T>): T {
+  return new Proxy(members, {
+    get: (target, key) => (key in target ? Reflect.get(target, key) : missing(String(key))) as unknown,
+  }) as T;
+}
+
+export function prepareNode(type: NodeType, { version, parameters = {} }: NodeTest): PreparedNode {
+  const typeVersion = version ?? Math.max(...type.description.version);
+  return new PreparedNode(
+    { name: 'Node', type: type.description.name, typeVersion, position: [0, 0], parameters },
+    type,
+  );
+}
+
+/** Runs one node once, without the engine. Throws what publishing would refuse. */
+export async function runNode(type: NodeType, test: NodeTest): Promise<NodeResult> {
+  const prepared = prepareNode(type, test);
+  if (prepared.problems.length > 0) throw new Error(prepared.problems.join('\n'));
+  const inputs = test.inputs ?? [(test.items ?? [{}]).map((json) => ({ json }))];
+  const items = inputs[0] ?? [];
+  const version = prepared.node.typeVersion;
+  const slowPath = only<SlowPath>({});
+  const scope = only<RunScope>({
+    facts: {
+      workflow: { id: 'test', name: 'Test', active: true },
+      isolationKey: 'test',
+      executionId: '1',
+      mode: 'webhook',
+      nodeName: 'Node',
+      nodeVersion: version,
+      runIndex: 0,
+      prevNode: { name: 'Start', outputIndex: 0, runIndex: 0 },
+      timezone: 'UTC',
+    },
+    input: (index = 0) => inputs[index] ?? [],
+    warn: () => {},
+  });
+  const blobs: Buffer[] = [];
+  return await type.run?.(
+    only<NodeContext<unknown>>({
+      version,
+      onError: 'stopWorkflow',
+      timezone: 'UTC',
+      inputs,
+      items,
+      carry: undefined,
+      pending: (limit) => [...items.keys()].slice(0, limit),
+      parameters: async (index = 0) => (await prepared.evaluate(scope, [index], slowPath))(index),
+      parametersFor: (indexes) => prepared.evaluate(scope, indexes, slowPath),
+      evaluate: (deferred, index, variables) => evaluateDeferred(deferred, scope, index, slowPath, variables),
+      files: filesIn({
+        put: (content) => Promise.resolve(String(blobs.push(Buffer.from(content)) - 1)),
+        get: (key) => Promise.resolve(blobs[Number(key)]!),
+      }),
+      idempotencyKey: (index) => `test-${index}`,
+      warn: () => {},
+      ...test.context,
+    }),
+  );
+}
