@@ -2,7 +2,9 @@ export { isObject, messageOf, NodeError, parseJson, relink } from '@millrace/wor
 export type { BinaryFile, Delivery, Item, Json, JsonObject, Link } from '@millrace/workflow';
 export * from './code.ts';
 export * from './context.ts';
+export * from './convert.ts';
 export * from './description.ts';
+export * from './field-path.ts';
 export * from './files.ts';
 export * from './for-each-item.ts';
 export * from './http.ts';
