@@ -1,4 +1,7 @@
-import type { BinaryFile } from '@millrace/workflow';
+import { extname } from 'node:path/posix';
+import { type BinaryFile, type Item, NodeError } from '@millrace/workflow';
+import { extension, lookup } from 'mime-types';
+import prettyBytes from 'pretty-bytes';
 
 export interface FileDetails {
   fileName?: string;
@@ -17,4 +20,37 @@ export interface Blobs {
   /** Gives the key. */
   put(content: Uint8Array): Promise<string>;
   get(key: string): Promise<Buffer>;
+}
+
+const FILE_TYPE = /^(?:application\/(json|pdf)|text\/(html)|(text|image|audio|video)\/)/;
+
+export function filesIn(blobs: Blobs): Files {
+  return {
+    read: ({ id }) => blobs.get(id),
+    write: async (content, details) => describeFile(await blobs.put(content), content.length, details),
+  };
+}
+
+function describeFile(id: string, bytes: number, { fileName, mimeType: givenType }: FileDetails): BinaryFile {
+  const ownExtension = extname(fileName ?? '').slice(1);
+  const mimeType = givenType || lookup(ownExtension) || 'application/octet-stream';
+  const fileExtension = ownExtension || extension(mimeType);
+  const fileType = FILE_TYPE.exec(mimeType)?.findLast(Boolean);
+  return {
+    id,
+    bytes,
+    mimeType,
+    ...(fileName && { fileName }),
+    ...(fileExtension && { fileExtension }),
+    ...(fileType && { fileType }),
+    fileSize: prettyBytes(bytes),
+  };
+}
+
+/** The item's file under `key`. Fails, naming the files that it has, when there is none. */
+export function fileOf({ binary = {} }: Item, key: string): BinaryFile {
+  if (Object.hasOwn(binary, key)) return binary[key]!;
+  const keys = Object.keys(binary);
+  const description = keys.length > 0 ? `Its files are: ${keys.join(', ')}.` : 'It has no files at all.';
+  throw new NodeError(`The item has no file named "${key}"`, { description });
 }

@@ -1,12 +1,69 @@
+import { NodeError } from '@millrace/workflow';
+
+/** What a client shows of itself, and whom it trusts, as PEM text. */
+export interface Certificates {
+  ca?: string;
+  cert?: string;
+  key?: string;
+  passphrase?: string;
+}
+
 export interface HttpRequest {
   method: string;
   url: string;
+  /** Names in any case, each once. */
   headers?: Record<string, string>;
   body?: Uint8Array | string;
+  /** For the whole call, with its redirects and the reply's body. Default 300,000. */
+  timeoutMs?: number;
+  /** Default true. When false, a redirect is handed over like any other reply. */
+  followRedirects?: boolean;
+  /** One more fails the call. Default 21. */
+  maxRedirects?: number;
+  /** Lets credentials follow a redirect to another origin. Default false. */
+  sendCredentialsOnCrossOriginRedirect?: boolean;
+  /** Accepts a server whose certificate does not verify. Default false. */
+  allowUnauthorizedCerts?: boolean;
+  certificates?: Certificates;
+  /** The URL of an HTTP or HTTPS proxy. */
+  proxy?: string;
+  /** Signs the request with the node's credential of this type. */
+  credentialType?: string;
+  /** Set on a signed request: what it was before, which is all that another origin may see. */
+  unsigned?: HttpRequest;
 }
 
 export interface HttpResponse {
   status: number;
+  statusMessage: string;
+  /** Names in lower case. */
   headers: Record<string, string | string[] | undefined>;
+  /** Unpacked. */
   body: Buffer;
+}
+
+export function isSuccess({ status }: HttpResponse): boolean {
+  return status >= 200 && status < 300;
+}
+
+/** The error does not show the text, which may hold a secret. */
+export function httpUrlOf(text: string, parameter = 'url'): URL {
+  const url = URL.parse(text);
+  if (url?.protocol === 'http:' || url?.protocol === 'https:') return url;
+  const fault = /^\s*https?:\/\//i.test(text) ? 'has no valid host or port' : 'must start with http:// or https://';
+  throw new NodeError(`The ${parameter === 'url' ? 'URL' : `${parameter} URL`} ${text.trim() ? fault : 'is empty'}`, {
+    parameter,
+  });
+}
+
+/** Adds encoded pairs after the URL's own query, which stays as it was written. */
+export function withQuery(text: string, query: string): string {
+  if (query === '') return text;
+  const url = httpUrlOf(text);
+  url.search += url.search ? `&${query}` : query;
+  return url.href;
+}
+
+export function basicAuthorization(user: string, password: string): string {
+  return `Basic ${Buffer.from(`${user}:${password}`).toString('base64')}`;
 }
