@@ -1,0 +1,72 @@
+import { lookup as systemLookup } from 'node:dns/promises';
+import { type HttpRequest, type HttpResponse, httpUrlOf } from '@millrace/node-kit';
+import { callError, toCallError } from './call-error.ts';
+import { Deadline } from './deadline.ts';
+import { EgressGuard, type Lookup } from './egress-guard.ts';
+import { exchange, unpacked } from './exchange.ts';
+import type { Pools } from './pools.ts';
+import { redirected } from './redirect.ts';
+
+const DEFAULT_TIMEOUT_MS = 300_000;
+const DEFAULT_MAX_REDIRECTS = 21;
+
+export interface OutboundOptions {
+  /** Host names, addresses and ranges that may be reached although they are not public. */
+  allow: string[];
+  /** The limit for a reply's body, before and after it is unpacked. */
+  maxResponseBytes: number;
+  /** Default: the system's resolver. */
+  lookup?: Lookup;
+}
+
+/** The one HTTP client of workflows. */
+export class Outbound {
+  readonly #guard: EgressGuard;
+  readonly #maxBytes: number;
+  #pools: Promise<Pools> | undefined;
+
+  constructor({ allow, maxResponseBytes, lookup = (name) => systemLookup(name, { all: true }) }: OutboundOptions) {
+    this.#guard = new EgressGuard(allow, lookup);
+    this.#maxBytes = maxResponseBytes;
+  }
+
+  /** Gives a reply of any status. Rejects with `NodeError` when there is none, or with the reason of `signal`. */
+  request(request: HttpRequest, signal: AbortSignal): Promise<HttpResponse> {
+    return new Promise((resolve, reject) => {
+      signal.throwIfAborted();
+      const url = httpUrlOf(request.url);
+      const deadline = new Deadline(request.timeoutMs ?? DEFAULT_TIMEOUT_MS, signal, url, reject);
+      this.#follow(request, url, deadline).then(resolve, reject);
+    });
+  }
+
+  /** Ends every connection, and fails the calls in flight. */
+  async close(): Promise<void> {
+    await (await this.#pools)?.close();
+  }
+
+  async #follow(request: HttpRequest, url: URL, deadline: Deadline): Promise<HttpResponse> {
+    const { followRedirects = true, maxRedirects = DEFAULT_MAX_REDIRECTS, proxy } = request;
+    try {
+      const pools = await (this.#pools ??= import('./pools.ts').then(({ Pools }) => new Pools(this.#guard)));
+      if (proxy) this.#guard.checkLiteral(httpUrlOf(proxy, 'proxy'));
+      for (let redirects = 0; redirects <= maxRedirects; redirects++) {
+        this.#guard.checkLiteral(url);
+        if (proxy) await this.#guard.checkName(url);
+        const response = await exchange(pools.for(request), url, request, this.#maxBytes, deadline);
+        const next = followRedirects ? redirected(request, url, response) : undefined;
+        if (!next) return await unpacked(response, url, this.#maxBytes);
+        request = next;
+        url = new URL(next.url);
+      }
+      throw callError(
+        'ERR_TOO_MANY_REDIRECTS',
+        `The call was redirected more than ${maxRedirects} times, last to ${url.origin}`,
+      );
+    } catch (thrown) {
+      throw toCallError(thrown, url);
+    } finally {
+      deadline.release();
+    }
+  }
+}
