@@ -1,0 +1,95 @@
+import { headersFrom, type JsonObject, type Pair, pairsOf } from '@millrace/node-kit';
+import { z } from 'zod';
+
+export interface CredentialType {
+  name: string;
+  displayName: string;
+  /** Refuses unknown keys. It fills in nothing, so data may be stored as it was given. */
+  schema: z.ZodObject;
+}
+
+const JWT_ALGORITHMS = ['HS', 'RS', 'ES', 'PS'].flatMap((family) => [256, 384, 512].map((bits) => `${family}${bits}`));
+const BAD_HEADER =
+  'A header name has no spaces or colons, and its value has no line breaks and only Latin-1 characters';
+
+function canBeSent(pairs: Pair[]): boolean {
+  try {
+    headersFrom(pairs);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+const section = z.record(z.string(), z.unknown()).optional();
+const customAuth = z.strictObject({ headers: section, qs: section, body: section });
+
+export type CustomAuth = Partial<Record<'headers' | 'qs' | 'body', JsonObject>>;
+
+/** The parser's own message would quote the secret, so only the verdict is kept. */
+function isCustomAuth(text: string): boolean {
+  try {
+    return canBeSent(pairsOf(customAuth.parse(JSON.parse(text)).headers ?? {}));
+  } catch {
+    return false;
+  }
+}
+
+const name = z.string().min(1);
+const text = z.string();
+const login = z.strictObject({ user: text, password: text.optional() });
+const header = z.strictObject({ name, value: text }).refine((pair) => canBeSent([pair]), BAD_HEADER);
+
+const schemas = {
+  httpBasicAuth: login,
+  httpDigestAuth: login,
+  httpBearerAuth: z.strictObject({
+    token: name.refine((value) => canBeSent([{ name: 'authorization', value }]), BAD_HEADER),
+  }),
+  httpHeaderAuth: header,
+  httpMultipleHeadersAuth: z.strictObject({ headers: z.strictObject({ values: z.array(header) }) }),
+  httpQueryAuth: z.strictObject({ name, value: text }),
+  httpCustomAuth: z.strictObject({
+    json: text.refine(isCustomAuth, 'Expected the JSON text of an object with any of "headers", "qs" and "body"'),
+  }),
+  httpSslAuth: z.strictObject({ ca: text, cert: text, key: text, passphrase: text }).partial(),
+  jwtAuth: z
+    .strictObject({
+      keyType: z.enum(['passphrase', 'pemKey']),
+      secret: text,
+      privateKey: text,
+      publicKey: text,
+      algorithm: z.enum(JWT_ALGORITHMS),
+    })
+    .partial()
+    .refine(
+      ({ keyType, secret, privateKey, publicKey }) => (keyType === 'pemKey' ? privateKey || publicKey : secret),
+      'A passphrase needs a secret, and a pemKey needs a privateKey or a publicKey',
+    )
+    .refine(
+      ({ keyType, algorithm = 'HS256' }) => (keyType === 'pemKey') !== algorithm.startsWith('HS'),
+      'The HS algorithms go with a passphrase, and all others with a pemKey',
+    ),
+};
+
+export type TypeName = keyof typeof schemas;
+export type DataOf<Name extends TypeName> = z.infer<(typeof schemas)[Name]>;
+
+const displayNames: Record<TypeName, string> = {
+  httpBasicAuth: 'Basic authentication',
+  httpDigestAuth: 'Digest authentication',
+  httpBearerAuth: 'Bearer token',
+  httpHeaderAuth: 'Header',
+  httpMultipleHeadersAuth: 'Several headers',
+  httpQueryAuth: 'Query parameter',
+  httpCustomAuth: 'Custom headers, query and body',
+  httpSslAuth: 'TLS certificates',
+  jwtAuth: 'JSON Web Token',
+};
+
+export const credentialTypes: ReadonlyMap<string, CredentialType> = new Map(
+  Object.entries(schemas).map(([name, schema]) => [
+    name,
+    { name, displayName: displayNames[name as TypeName], schema },
+  ]),
+);

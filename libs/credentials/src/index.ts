@@ -1,0 +1,3 @@
+export { authenticated } from './authenticated.ts';
+export { Cipher } from './cipher.ts';
+export { type CredentialType, credentialTypes } from './credential-types.ts';
