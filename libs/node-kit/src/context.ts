@@ -45,8 +45,8 @@ export interface NodeContext<P> {
 export interface Memory {
   /** The latest `state` that the node returned. */
   readonly state: JsonObject | undefined;
-  /** The delivery on this run's first input. */
-  readonly delivery: Delivery;
+  /** The delivery on this run's first input. None when the legacy order started the node with an empty item. */
+  readonly delivery: Delivery | undefined;
   /** The deliveries to the node's last `count` runs, this one included, oldest first. */
   deliveries(count: number): Promise<Delivery[]>;
   read(deliveries: Delivery[]): Promise<Item[][]>;

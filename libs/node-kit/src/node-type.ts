@@ -16,6 +16,8 @@ export interface Traits {
   failsAsOneItem?: boolean;
   /** The node answers the open request. */
   responds?: boolean;
+  /** The node waits for a request, which the nodes after it may answer. */
+  takesRequest?: boolean;
   /** The types of credential that it needs. */
   credentials?: string[];
   /** The id of the workflow that it calls, when that is known. */

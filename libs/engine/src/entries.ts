@@ -1,0 +1,127 @@
+import {
+  type Delivery,
+  type EntryRef,
+  type Item,
+  type JsonObject,
+  type NodeErrorDetails,
+  whenLoaded,
+} from '@millrace/workflow';
+import type { Task } from './cursor.ts';
+
+/** An error as plain data. */
+export interface Failure extends NodeErrorDetails {
+  message: string;
+  itemIndex?: number;
+}
+
+export interface FailedItem extends Failure {
+  itemIndex: number;
+  /** See `ItemFailure.passTo`. */
+  passTo?: number;
+}
+
+export interface Warning {
+  message: string;
+  parameter?: string;
+}
+
+/** What a node run leaves for people to read. */
+export interface Remarks {
+  warnings?: Warning[];
+  logs?: string[];
+}
+
+export interface NodeRun extends Remarks {
+  kind: 'run';
+  job: number;
+  node: string;
+  /** `$runIndex`. */
+  index: number;
+  /** The run before this one in the job, and this node's own run before. */
+  before?: EntryRef;
+  previous?: EntryRef;
+  startedAt: number;
+  ms: number;
+  sources: Task['sources'];
+  /** Empty when the run failed. */
+  outputs: Item[][];
+  error?: Failure;
+}
+
+/** Some of the results of a node run that takes several goes. */
+export interface Part {
+  kind: 'part';
+  previous?: EntryRef;
+  outputs: Item[][];
+  failures: FailedItem[];
+}
+
+export interface JobStart {
+  kind: 'jobStart';
+  job: number;
+  snapshot: string;
+  workflowId: string;
+  caller: { job: number; node: string; run: number };
+  at: number;
+  /** The job goes on in a journal of its own. */
+  detached?: true;
+}
+
+export type JobStatus = 'success' | 'error' | 'canceled';
+
+export interface JobEnd {
+  kind: 'jobEnd';
+  job: number;
+  status: JobStatus;
+  at: number;
+}
+
+/** The bottom of a job's stack of due tasks, moved out of the cursor. */
+export interface DuePage {
+  kind: 'due';
+  tasks: Task[];
+  below?: EntryRef;
+}
+
+/** A job's view of its workflow's static data. Scopes are `global` and `node:<name>`. */
+export interface StaticData {
+  kind: 'staticData';
+  scopes: Record<string, JsonObject>;
+  changed: Record<string, string[]>;
+  /** The highest stamp that was read. Saving uses a higher one. */
+  stamp: number;
+}
+
+export type Entry = NodeRun | Part | JobStart | JobEnd | DuePage | StaticData;
+export type EntryOf<K extends Entry['kind']> = Extract<Entry, { kind: K }>;
+
+/** The journal as the engine sees it. */
+export interface Entries {
+  /** May throw `NotLoaded`. */
+  get<K extends Entry['kind']>(kind: K, ref: EntryRef): EntryOf<K>;
+  add(entry: Entry): EntryRef;
+}
+
+export function itemsOf(entries: Entries, { run, output }: Delivery): Item[] {
+  return entries.get('run', run).outputs[output] ?? [];
+}
+
+/** Follows `previous` from an entry, and gives at most `limit` entries, oldest first. */
+export async function chain<K extends 'run' | 'part'>(
+  entries: Entries,
+  kind: K,
+  last: EntryRef | undefined,
+  limit = Infinity,
+): Promise<{ ref: EntryRef; entry: EntryOf<K> }[]> {
+  const found: { ref: EntryRef; entry: EntryOf<K> }[] = [];
+  let ref = last;
+  // The walk keeps its place, so loading a record does not start it over.
+  await whenLoaded(() => {
+    while (ref !== undefined && found.length < limit) {
+      const entry = entries.get(kind, ref);
+      found.push({ ref, entry });
+      ref = (entry as NodeRun | Part).previous;
+    }
+  });
+  return found.reverse();
+}

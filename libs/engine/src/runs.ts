@@ -1,0 +1,62 @@
+import type { EntryRef, Item, JsonObject } from '@millrace/workflow';
+import { type Attempt, type Job, memoryKey, type Task } from './cursor.ts';
+import { type Entries, type Failure, itemsOf, type NodeRun } from './entries.ts';
+import { deliver } from './order.ts';
+import type { Plan } from './plan.ts';
+
+/** The items on each input of a task. May throw `NotLoaded`. */
+export function inputsOf(entries: Entries, { sources }: Task): Item[][] {
+  return sources.length === 0 ? [[{ json: {} }]] : sources.map((source) => (source ? itemsOf(entries, source) : []));
+}
+
+/** A task is dropped when it lacks an input that its node needs. The legacy order always needs items on the first. */
+export function canRun(plan: Plan, { sources }: Task, inputs: Item[][], requiredInputs: number[] = []): boolean {
+  return plan.isLegacy ? inputs[0]!.length > 0 : requiredInputs.every((input) => sources[input] !== null);
+}
+
+export function runIndexOf(job: Job, node: string): number {
+  return job.nodes[memoryKey(node)]?.runs ?? 0;
+}
+
+export function describeRun(job: Job, attempt: Attempt, now: number, outputs: Item[][], error?: Failure): NodeRun {
+  const { node, sources, startedAt = now, warnings, logs } = attempt;
+  const memory = job.nodes[memoryKey(node)];
+  return {
+    kind: 'run',
+    job: job.id,
+    node,
+    index: memory?.runs ?? 0,
+    before: job.lastRun,
+    previous: memory?.run,
+    startedAt,
+    ms: now - startedAt,
+    sources,
+    outputs,
+    error,
+    warnings,
+    logs,
+  };
+}
+
+/** Moves a job past a successful run that stands in the journal at `ref`. */
+export function advance(job: Job, plan: Plan, entries: Entries, ref: EntryRef, run: NodeRun, state?: JsonObject): void {
+  const key = memoryKey(run.node);
+  if (state || plan.remembers(run.node)) {
+    job.nodes[key] = { run: ref, runs: run.index + 1, state: state ?? job.nodes[key]?.state };
+  }
+  job.lastRun = ref;
+  job.current = undefined;
+  deliver(job, plan, entries, ref, run);
+}
+
+/** A node's run of that index, by default its latest. May throw `NotLoaded`. */
+export function findRun(job: Job, plan: Plan, entries: Entries, node: string, index = -1): NodeRun | undefined {
+  let ref = job.nodes[memoryKey(node)]?.run ?? (plan.remembers(node) ? undefined : job.lastRun);
+  while (ref !== undefined) {
+    const run = entries.get('run', ref);
+    if (run.node !== node) ref = run.before;
+    else if (index === -1 || run.index === index) return run;
+    else ref = run.index > index ? run.previous : undefined;
+  }
+  return undefined;
+}

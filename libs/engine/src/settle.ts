@@ -1,0 +1,84 @@
+import { type Item, type Json, onErrorOf, type WorkflowNode } from '@millrace/workflow';
+import type { Attempt } from './cursor.ts';
+import { chain, type Entries, type Failure } from './entries.ts';
+import { routeFailedItems, routeFailedNode } from './error-routing.ts';
+import { inferLinks } from './linking.ts';
+import { joinParts, pendingCount, type Results } from './parts.ts';
+import { retryDelay } from './retries.ts';
+
+/** A node run in progress, with all that decides what becomes of its results. */
+export interface Running {
+  attempt: Attempt;
+  node: WorkflowNode;
+  /** After `executeOnce`. */
+  inputs: Item[][];
+  traits: { outputs?: number; failsAsOneItem?: boolean };
+}
+
+export interface Progress {
+  done: number;
+  carry?: Json;
+  pauseMs?: number;
+}
+
+/** The run is over, one way or the other, or the node is to be run again. */
+export type Settlement = { outputs: Item[][] } | { error: Failure } | { againInMs: number };
+
+/** Applies a node's settings to the results of one go. */
+export async function settleResults(
+  entries: Entries,
+  running: Running,
+  latest: Results,
+  progress?: Progress,
+): Promise<Settlement> {
+  const { attempt, node, inputs, traits } = running;
+  const items = inputs[0]!;
+  if (progress && progress.done < pendingCount(attempt, items.length)) {
+    attempt.parts = entries.add({ kind: 'part', previous: attempt.parts, ...latest });
+    attempt.position += progress.done;
+    attempt.carry = progress.carry;
+    return { againInMs: progress.pauseMs ?? 0 };
+  }
+
+  const earlier = attempt.parts === undefined ? [] : await chain(entries, 'part', attempt.parts);
+  const isWhole = earlier.length === 0 && latest.failures.length === 0;
+  const results = isWhole ? latest : joinParts([...earlier.map(({ entry }) => entry), latest]);
+  const [failure] = results.failures;
+  const delay = failure && retryDelay(node, attempt);
+  if (delay !== undefined) {
+    attempt.parts = entries.add({ kind: 'part', outputs: results.outputs, failures: [] });
+    attempt.indexes = results.failures.map(({ itemIndex }) => itemIndex);
+    attempt.position = 0;
+    attempt.carry = undefined;
+    attempt.try++;
+    return { againInMs: delay };
+  }
+
+  const onError = onErrorOf(node);
+  const outputs = inferLinks(results.outputs, items.length);
+  if (onError === 'stopWorkflow') return failure ? { error: failure } : finish(running, outputs);
+  return finish(
+    running,
+    routeFailedItems(outputs, results.failures, { onError, outputCount: traits.outputs ?? 1, items }),
+  );
+}
+
+/** Applies a node's settings to a failure of the whole node. A retry goes on from the same item. */
+export function settleFailure(running: Running, error: Failure): Settlement {
+  const { attempt, node, inputs, traits } = running;
+  const delay = retryDelay(node, attempt);
+  if (delay !== undefined) {
+    attempt.try++;
+    return { againInMs: delay };
+  }
+  const onError = onErrorOf(node);
+  if (onError === 'stopWorkflow') return { error };
+  const routing = { onError, outputCount: traits.outputs ?? 1, items: inputs[0]! };
+  return finish(running, routeFailedNode(error, traits.failsAsOneItem ?? false, routing));
+}
+
+function finish({ node, inputs }: Running, outputs: Item[][]): Settlement {
+  if (!node.alwaysOutputData || outputs[0]?.length) return { outputs };
+  const pairedItem = inputs.flatMap((items, input) => items.map((_, item) => ({ item, input })));
+  return { outputs: [[{ json: {}, pairedItem }], ...outputs.slice(1)] };
+}

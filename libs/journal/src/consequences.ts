@@ -1,0 +1,77 @@
+import { recordId } from './ids.ts';
+import type { JournalRecord, Status } from './record.ts';
+
+/** How long an execution that is not to be kept stays, unlisted, so that late duplicates and held requests find it. */
+export const DISCARD_AFTER_MS = 60_000;
+
+/** At `dueAt` an orchestrator looks at the journal and does whatever it needs then. */
+export interface Timer {
+  id: string;
+  journal: string;
+  dueAt: number;
+}
+
+/** It applies only to a row with a lower `seq`. Fields that are left out are removed from the row. */
+export interface StatusUpdate {
+  journal: string;
+  seq: number;
+  status: Status;
+  /** Set while the journal needs or holds a slot. */
+  lane?: string;
+  waitTill?: number;
+  stoppedAt?: number;
+  failedNode?: string;
+  /** Never removed. */
+  unlisted?: true;
+}
+
+/** What follows from a record besides its `extras` and `reply`, in the order in which it is carried out. */
+export interface Consequences {
+  timer?: Timer;
+  /** The execution that this one has mended. */
+  mends?: string;
+  publishStep?: true;
+  status?: StatusUpdate;
+  slot?: 'request' | 'release';
+}
+
+export function laneOf({ origin }: JournalRecord): string {
+  return origin.workflowId;
+}
+
+/** A pure function of the record, so anyone may carry it out, any number of times. */
+export function consequencesOf(record: JournalRecord): Consequences {
+  const { journal, seq, at, next, origin } = record;
+  const timerAt = (dueAt: number): Timer => ({ id: recordId(journal, seq), journal, dueAt });
+  switch (next.kind) {
+    case 'step':
+      return { publishStep: true };
+    case 'queue':
+      return {
+        status: seq > 0 ? { journal, seq, status: 'running', lane: laneOf(record) } : undefined,
+        slot: 'request',
+      };
+    case 'wait':
+      return {
+        timer: next.until === undefined ? undefined : timerAt(next.until),
+        status: next.suspended
+          ? { journal, seq, status: 'waiting', waitTill: next.until }
+          : { journal, seq, status: 'running' },
+        slot: 'release',
+      };
+    case 'end':
+      return {
+        timer: next.discard && timerAt(at + DISCARD_AFTER_MS),
+        mends: next.status === 'success' ? origin.retryOf : undefined,
+        status: {
+          journal,
+          seq,
+          status: next.status,
+          stoppedAt: at,
+          failedNode: next.error?.node,
+          unlisted: next.discard,
+        },
+        slot: 'release',
+      };
+  }
+}

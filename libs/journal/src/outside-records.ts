@@ -1,0 +1,94 @@
+import { randomUUID } from 'node:crypto';
+import type { NodeRun } from '@millrace/engine';
+import { type Blobs, jsonReply, type Reply } from '@millrace/node-kit';
+import type { Item } from '@millrace/workflow';
+import { encodeBody } from './body.ts';
+import type { Extras } from './extras.ts';
+import { seal } from './payload.ts';
+import { type End, FORMAT_VERSION, type JournalRecord, type Next, type OpenRequest, type Origin } from './record.ts';
+import { encodeReply } from './reply.ts';
+
+// The records that no step makes. None of them holds a cursor: the next step takes it from the record before.
+
+const LONGEST_MESSAGE = 500;
+
+export interface Start {
+  journal: string;
+  at: number;
+  origin: Origin;
+  trigger: string;
+  outputs: Item[][];
+  request?: OpenRequest;
+}
+
+export async function startRecord(
+  { journal, at, origin, trigger, outputs, request }: Start,
+  blobs: Blobs,
+): Promise<JournalRecord> {
+  const run: NodeRun = { kind: 'run', job: 0, node: trigger, index: 0, startedAt: at, ms: 0, sources: [], outputs };
+  const body = await seal(encodeBody({ entries: [run] }), blobs);
+  return { v: FORMAT_VERSION, journal, seq: 0, at, madeBy: 'trigger', origin, next: { kind: 'queue' }, request, body };
+}
+
+/** The record after `last`, with what every record hands on. */
+export function recordAfter(
+  last: JournalRecord,
+  madeBy: JournalRecord['madeBy'],
+  now: number,
+  next: Next,
+): JournalRecord {
+  const { journal, seq, at, origin, request } = last;
+  return { v: FORMAT_VERSION, journal, seq: seq + 1, at: Math.max(now, at), madeBy, origin, next, request };
+}
+
+export function timerRecord(last: JournalRecord, now: number): JournalRecord {
+  return recordAfter(last, 'timer', now, { kind: 'queue' });
+}
+
+export async function resumeRecord(
+  last: JournalRecord,
+  now: number,
+  outputs: Item[][],
+  request: OpenRequest | undefined,
+  blobs: Blobs,
+): Promise<JournalRecord> {
+  const body = await seal(encodeBody({ entries: [{ kind: 'part', outputs, failures: [] }] }), blobs);
+  return {
+    ...recordAfter(last, 'resume', now, { kind: 'queue' }),
+    nonce: randomUUID(),
+    request: request ?? last.request,
+    body,
+  };
+}
+
+export function endOf(status: End['status'], message: string, node?: string): End {
+  return {
+    kind: 'end',
+    status,
+    error: { message: message.slice(0, LONGEST_MESSAGE), node: node?.slice(0, LONGEST_MESSAGE) },
+  };
+}
+
+/** The caller of a webhook is a stranger, so it is not told why. */
+export function failureReply(): Reply {
+  return jsonReply(500, { message: 'The workflow did not finish' });
+}
+
+function endedFromOutside(last: JournalRecord, madeBy: 'stop' | 'crash', now: number, end: End): JournalRecord {
+  const { request, ...record } = recordAfter(last, madeBy, now, end);
+  return {
+    ...record,
+    reply: request && { gateway: request.gateway, seq: request.seq, content: encodeReply(failureReply()) },
+  };
+}
+
+export function stopRecord(last: JournalRecord, now: number): JournalRecord {
+  return endedFromOutside(last, 'stop', now, endOf('canceled', 'The execution was stopped'));
+}
+
+export function crashRecord(last: JournalRecord, now: number, message: string): JournalRecord {
+  const end = endOf('crashed', message);
+  const { snapshot, mode } = last.origin;
+  const extras: Extras = { failed: [{ snapshot, mode, error: { message: end.error!.message } }] };
+  return { ...endedFromOutside(last, 'crash', now, end), extras: JSON.stringify(extras) };
+}
