@@ -1,0 +1,16 @@
+import { Storage } from './storage.ts';
+
+export * from './ports.ts';
+export * from './storage.ts';
+
+// Each driver loads only where it is used.
+
+export async function openSqlite(file: string): Promise<Storage> {
+  const { sqliteDriver } = await import('./sqlite/driver.ts');
+  return new Storage(sqliteDriver(file));
+}
+
+export async function openMongo(url: string): Promise<Storage> {
+  const { mongoDriver } = await import('./mongo/driver.ts');
+  return new Storage(await mongoDriver(url));
+}

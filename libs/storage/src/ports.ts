@@ -1,0 +1,176 @@
+import type { Mode, StaticValue, Status, StatusUpdate, Timer } from '@millrace/journal';
+
+// Every method throws `Outage` when the database fails, and then its write may or may not have happened. All writes
+// can be repeated. They are durable when they return, except where a comment says "may be lost".
+
+/** The row of a journal: what lists and lanes need to know without opening it. */
+export interface ExecutionRow {
+  id: string;
+  workflowId: string;
+  snapshot: string;
+  mode: Mode;
+  status: Status;
+  /** The record that `status` follows from. */
+  seq: number;
+  lane?: string;
+  waitTill?: number;
+  stoppedAt?: number;
+  failedNode?: string;
+  /** A detached job, or an execution that is about to be discarded. */
+  unlisted?: true;
+  /** The execution whose failure started this one. */
+  parentId?: string;
+  retryOf?: string;
+  retrySuccessId?: string;
+  stopRequested?: true;
+  tagIds?: string[];
+}
+
+export interface NewExecution extends ExecutionRow {
+  /** Tells a repeated insert from another's use of the same id. */
+  cause: string;
+  /** Record 0, so that accepting an event is one write. */
+  start: Uint8Array;
+}
+
+export interface ExecutionFilter {
+  workflowId?: string;
+  statuses?: Status[];
+  mode?: Mode;
+  failedNode?: string;
+  parentId?: string;
+  /** Ids from this one, and below that one. */
+  fromId?: string;
+  belowId?: string;
+}
+
+export type ExecutionPatch = Pick<ExecutionRow, 'retrySuccessId' | 'stopRequested' | 'tagIds'>;
+
+export interface Executions {
+  /** False for a row whose id is taken by one of another cause. */
+  insert(rows: NewExecution[]): Promise<boolean[]>;
+  /** Never makes a row. An update that takes a row out of its lane may be lost; the sweeper then repeats it. */
+  advance(updates: StatusUpdate[]): Promise<void>;
+  /** Only `new` rows change. May be lost. */
+  markRunning(ids: string[]): Promise<void>;
+  patch(id: string, patch: ExecutionPatch): Promise<void>;
+  /** Those that exist, in any order. */
+  get(ids: string[]): Promise<ExecutionRow[]>;
+  start(id: string): Promise<Uint8Array | undefined>;
+  /** Listed rows, highest id first. */
+  list(filter: ExecutionFilter, limit: number): Promise<ExecutionRow[]>;
+  /** The rows of a journal's detached jobs, at any depth. */
+  detached(journal: string): Promise<ExecutionRow[]>;
+  /** The lanes that have rows. */
+  lanes(): Promise<string[]>;
+  /** A lane's rows, oldest first. */
+  queued(lane: string, except: string[], limit: number): Promise<Pick<NewExecution, 'id' | 'seq' | 'start'>[]>;
+  /** Removes executions with all their data, the rows last. */
+  remove(ids: string[]): Promise<void>;
+}
+
+export interface StoredRecord {
+  /** See `recordId`. */
+  id: string;
+  bytes: Uint8Array;
+}
+
+/** Records from 1 on. Reads give only records that have won for good. */
+export interface Records {
+  /** The first insert of an id wins. True when the stored record is this one, whichever insert stored it. */
+  insert(records: StoredRecord[]): Promise<boolean[]>;
+  /** In order, both ends included. */
+  range(fromId: string, toId: string): Promise<Uint8Array[]>;
+  last(journal: string): Promise<Uint8Array | undefined>;
+  /** Those of the ids that exist. */
+  existing(ids: string[]): Promise<string[]>;
+}
+
+export interface StoredLane {
+  version: string;
+  text: string;
+}
+
+export interface Lanes {
+  get(lane: string): Promise<StoredLane | undefined>;
+  /** Compare and set. May be lost: rows are the truth, and a lane that falls behind them is mended by the sweeper. */
+  swap(lane: string, expectedVersion: string | undefined, next: StoredLane): Promise<boolean>;
+}
+
+export interface Timers {
+  add(timers: Timer[]): Promise<void>;
+  /** Earliest first. */
+  due(now: number, limit: number): Promise<Timer[]>;
+  /** May be lost. */
+  remove(ids: string[]): Promise<void>;
+}
+
+/** For each suspect step, how many of its runs have begun and not returned. */
+export interface Crashes {
+  /** Gives the new count. A repeat counts again. */
+  add(stepId: string, change: number): Promise<number>;
+}
+
+export interface StaticDataStore {
+  /** Deleted keys too, for their stamps. */
+  read(workflowId: string): Promise<StaticValue[]>;
+  save(values: StaticValue[]): Promise<void>;
+  remove(workflowId: string): Promise<void>;
+}
+
+/** Content that is too large for a record, in chunks. Keys begin with the execution's id. */
+export interface Chunks {
+  put(chunks: StoredRecord[]): Promise<void>;
+  /** In order of their ids. */
+  withPrefix(prefix: string): Promise<StoredRecord[]>;
+}
+
+export type DocumentKind = 'workflow' | 'version' | 'snapshot' | 'credential' | 'tag' | 'variable';
+
+export interface StoredDocument {
+  id: string;
+  /** Counts writes, from 1. */
+  revision: number;
+  text: string;
+}
+
+export interface DocumentWrite extends StoredDocument {
+  /** Names that no other document of the kind may hold, such as a workflow's routes. */
+  claims: string[];
+}
+
+export interface DocumentRange {
+  prefix?: string;
+  /** Where the page before ended. */
+  after?: string;
+  descending?: boolean;
+  limit: number;
+}
+
+/** What people edit, as text that the store does not look into. */
+export interface Documents {
+  get(kind: DocumentKind, id: string): Promise<StoredDocument | undefined>;
+  /** `stale` unless the stored revision is one less, or there is none and this is 1; `taken` when a claim is. */
+  put(kind: DocumentKind, document: DocumentWrite): Promise<'saved' | 'stale' | 'taken'>;
+  /** With a revision, only that one. Tells whether it removed anything. */
+  remove(kind: DocumentKind, id: string, revision?: number): Promise<boolean>;
+  list(kind: DocumentKind, range: DocumentRange): Promise<StoredDocument[]>;
+  /** Each claim, with the id of its holder. */
+  claims(kind: DocumentKind): Promise<Map<string, string>>;
+  /** A counter that tells caches when to start over. */
+  generation(): Promise<number>;
+  nextGeneration(): Promise<void>;
+}
+
+/** What a database driver implements. */
+export interface Driver {
+  executions: Executions;
+  records: Records;
+  lanes: Lanes;
+  timers: Timers;
+  crashes: Crashes;
+  staticData: StaticDataStore;
+  chunks: Chunks;
+  documents: Documents;
+  close(): Promise<void>;
+}
