@@ -1,0 +1,67 @@
+import type { Log } from '@millrace/telemetry';
+import { messageOf, Outage } from '@millrace/workflow';
+import { Bus } from '../bus.ts';
+import type { StepMessage } from '../messages.ts';
+import { JetStreamStrategy } from './jetstream-strategy.ts';
+import { Link, type Session } from './link.ts';
+import { decode, encode, STREAM, stepSubject, subjectOf } from './wire.ts';
+
+/** After this long the sender tries again, which is how it gets past an orchestrator that has died. */
+const ANSWER_TIMEOUT_MS = 2000;
+
+/** The bus of a cluster. It is usable at once: while NATS is away, hints are dropped and the rest throws `Outage`. */
+export class NatsBus extends Bus {
+  readonly strategy: JetStreamStrategy;
+  readonly #link: Link;
+
+  constructor(
+    url: string,
+    slots: number,
+    private readonly log: Log,
+  ) {
+    super();
+    this.#link = new Link(url, log);
+    this.strategy = new JetStreamStrategy(this.#link, this.address, slots, log);
+  }
+
+  async publishStep(step: StepMessage): Promise<void> {
+    const subject = stepSubject(step.journal, step.seq);
+    await this.#withStream(({ stream }) => stream.publish(subject, encode(step), { msgID: subject }));
+  }
+
+  async hasStep(journal: string, seq: number): Promise<boolean> {
+    const query = { last_by_subj: stepSubject(journal, seq) };
+    return (await this.#withStream(({ manager }) => manager.streams.getMessage(STREAM, query))) !== null;
+  }
+
+  close(): Promise<void> {
+    return this.#link.close();
+  }
+
+  protected emit(pattern: string, batch: unknown[], address?: string): void {
+    try {
+      this.#link.session?.connection.publish(subjectOf(pattern, address), encode(batch));
+    } catch (error) {
+      this.log.warn(`A "${pattern}" message was dropped`, error);
+    }
+  }
+
+  protected async request(pattern: string, batch: unknown[]): Promise<unknown> {
+    const { connection } = this.#link.require();
+    return decode((await connection.request(subjectOf(pattern), encode(batch), { timeout: ANSWER_TIMEOUT_MS })).data);
+  }
+
+  /** A first failure may mean that the stream is gone, so it is made again before a second try. */
+  async #withStream<T>(use: (session: Session) => Promise<T>): Promise<T> {
+    try {
+      return await use(this.#link.require());
+    } catch {
+      try {
+        await this.#link.setUp();
+        return await use(this.#link.require());
+      } catch (cause) {
+        throw new Outage(`JetStream failed: ${messageOf(cause)}`, { cause });
+      }
+    }
+  }
+}
