@@ -1,0 +1,122 @@
+import { hash } from 'node:crypto';
+import type { Cipher } from '@millrace/credentials';
+import type { NodeType } from '@millrace/node-kit';
+import type { Documents } from '@millrace/storage';
+import { type JsonObject, NodeError, type WorkflowNode } from '@millrace/workflow';
+import { LRUCache } from 'lru-cache';
+import type {
+  CredentialDocument,
+  TagDocument,
+  VariableDocument,
+  VersionDocument,
+  WorkflowDocument,
+} from './documents.ts';
+import { Freshness } from './freshness.ts';
+import { type NodeTypes, PreparedWorkflow, type Snapshot } from './prepared-workflow.ts';
+import { RouteTable } from './routes.ts';
+import { Shelf } from './shelf.ts';
+
+const MOST_CACHED = 20_000;
+const SNAPSHOT_ID_LENGTH = 20;
+
+type Loads = LRUCache<string, Promise<unknown>>;
+
+function newLoads(): Loads {
+  return new LRUCache({ maxSize: MOST_CACHED, sizeCalculation: () => 1 });
+}
+
+/** Callers share one load, and a failed one is forgotten. */
+function once<T>(loads: Loads, key: string, load: () => Promise<T>): Promise<T> {
+  let loading = loads.get(key) as Promise<T> | undefined;
+  if (!loading) {
+    loads.set(key, (loading = load()));
+    loading.catch(() => loads.delete(key));
+  }
+  return loading;
+}
+
+/** Workflows, credentials and variables, as every service reads them: from memory, and never out of date. */
+export class Catalog {
+  readonly workflows: Shelf<WorkflowDocument>;
+  readonly versions: Shelf<VersionDocument>;
+  readonly credentials: Shelf<CredentialDocument>;
+  readonly tags: Shelf<TagDocument>;
+  readonly variables: Shelf<VariableDocument>;
+  readonly nodeTypes: NodeTypes;
+  readonly #snapshots: Shelf<Snapshot>;
+  readonly #prepared = newLoads();
+  readonly #freshness: Freshness<Loads>;
+
+  constructor(
+    documents: Documents,
+    nodeTypes: NodeType[],
+    private readonly cipher: Cipher,
+  ) {
+    this.workflows = new Shelf(documents, 'workflow');
+    this.versions = new Shelf(documents, 'version');
+    this.credentials = new Shelf(documents, 'credential');
+    this.tags = new Shelf(documents, 'tag');
+    this.variables = new Shelf(documents, 'variable');
+    this.#snapshots = new Shelf(documents, 'snapshot');
+    this.nodeTypes = new Map(nodeTypes.map((type) => [type.description.name, type]));
+    this.#freshness = new Freshness(documents, newLoads);
+  }
+
+  /** Call after a change that affects running. Resolves when it is in effect in every process. */
+  announce(): Promise<void> {
+    return this.#freshness.announce();
+  }
+
+  prepare(snapshot: Snapshot): PreparedWorkflow {
+    const id = hash('sha256', JSON.stringify(snapshot), 'base64url').slice(0, SNAPSHOT_ID_LENGTH);
+    return new PreparedWorkflow(id, snapshot, this.nodeTypes);
+  }
+
+  /** Stores a snapshot for good, since executions may refer to it. */
+  keep(workflow: PreparedWorkflow): Promise<PreparedWorkflow> {
+    return once(this.#prepared, workflow.id, async () => {
+      await this.#snapshots.put(workflow.id, 0, workflow.snapshot);
+      return workflow;
+    });
+  }
+
+  snapshot(id: string): Promise<PreparedWorkflow> {
+    return once(this.#prepared, id, async () => {
+      const stored = await this.#snapshots.get(id);
+      if (!stored) throw new Error(`The workflow snapshot ${id} is missing from the database`);
+      return new PreparedWorkflow(id, stored.value, this.nodeTypes);
+    });
+  }
+
+  /** What production runs and calls now. None for a workflow that is archived or gone. */
+  async live(workflowId: string): Promise<PreparedWorkflow | undefined> {
+    return once(await this.#freshness.cache(), `workflow ${workflowId}`, async () => {
+      const stored = await this.workflows.get(workflowId);
+      return stored && !stored.value.isArchived ? this.snapshot(stored.value.live) : undefined;
+    });
+  }
+
+  async routes(): Promise<RouteTable> {
+    return once(await this.#freshness.cache(), 'routes', async () => new RouteTable(await this.workflows.claims()));
+  }
+
+  /** `$vars`. */
+  async variableValues(): Promise<Record<string, string>> {
+    return once(await this.#freshness.cache(), 'variables', async () => {
+      const all = await Array.fromAsync(this.variables.scan());
+      return Object.fromEntries(all.map(({ value }) => [value.key, value.value]));
+    });
+  }
+
+  /** The decrypted data of the credential that a node names for this type. */
+  async credentialOf(node: WorkflowNode, type: string): Promise<JsonObject> {
+    const { id, name } = node.credentials?.[type] ?? {};
+    if (!id) throw new NodeError(`The node needs a credential of type ${type}`);
+    return once(await this.#freshness.cache(), `credential ${type} ${id}`, async () => {
+      const stored = await this.credentials.get(id);
+      if (stored?.value.type !== type)
+        throw new NodeError(`There is no ${type} credential "${name ?? id}" with the id ${id}`);
+      return this.cipher.decrypt(stored.value.sealed, id);
+    });
+  }
+}

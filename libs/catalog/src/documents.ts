@@ -1,0 +1,48 @@
+import type { Definition, JsonObject } from '@millrace/workflow';
+
+interface Dated {
+  createdAt: string;
+  updatedAt: string;
+}
+
+/** `nodes` and `connections` are the draft. */
+export interface WorkflowDocument extends Definition, Dated {
+  name: string;
+  description: string | null;
+  versionId: string;
+  versionCounter: number;
+  activeVersionId: string | null;
+  isArchived: boolean;
+  /** The snapshot that production runs and calls: the published version, else the draft. */
+  live: string;
+  /** The claims of the published version. */
+  routes: string[];
+  triggerCount: number;
+  tagIds: string[];
+  /** `pinData`, `meta` and whatever else came with the workflow. Nothing here affects a run. */
+  kept: JsonObject;
+}
+
+/** Under the id `<workflow>/<versionId>`. */
+export interface VersionDocument extends Pick<Definition, 'nodes' | 'connections'>, Dated {
+  versionId: string;
+  counter: number;
+  name: string | null;
+  description: string | null;
+}
+
+export interface CredentialDocument extends Dated {
+  name: string;
+  type: string;
+  /** The data, encrypted. */
+  sealed: string;
+}
+
+export interface TagDocument extends Dated {
+  name: string;
+}
+
+export interface VariableDocument {
+  key: string;
+  value: string;
+}

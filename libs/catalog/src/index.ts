@@ -1,0 +1,5 @@
+export * from './catalog.ts';
+export * from './documents.ts';
+export * from './prepared-workflow.ts';
+export * from './routes.ts';
+export * from './shelf.ts';

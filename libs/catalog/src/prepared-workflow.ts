@@ -1,0 +1,74 @@
+import { Plan } from '@millrace/engine';
+import { type NodeType, PreparedNode, type Trigger } from '@millrace/node-kit';
+import type { Definition, Graph, WorkflowSettings } from '@millrace/workflow';
+
+/** All that decides how a workflow runs. It is stored under the hash of its content, and executions refer to that. */
+export interface Snapshot extends Definition {
+  workflowId: string;
+  versionId: string;
+  name: string;
+  active: boolean;
+}
+
+export type NodeTypes = ReadonlyMap<string, NodeType>;
+
+/** A snapshot, ready to run. Each node is read when it is first needed. */
+export class PreparedWorkflow {
+  readonly plan: Plan;
+  readonly graph: Graph;
+  readonly settings: WorkflowSettings;
+  readonly #nodes = new Map<string, PreparedNode>();
+  readonly #triggers = new Map<string, PreparedNode[]>();
+  readonly #hasResponder = new Map<string, boolean>();
+
+  constructor(
+    readonly id: string,
+    readonly snapshot: Snapshot,
+    private readonly types: NodeTypes,
+  ) {
+    this.plan = new Plan(snapshot);
+    this.graph = this.plan.graph;
+    this.settings = snapshot.settings;
+  }
+
+  node(name: string): PreparedNode {
+    let prepared = this.#nodes.get(name);
+    if (!prepared) {
+      const node = this.graph.node(name);
+      this.#nodes.set(name, (prepared = new PreparedNode(node, this.types.get(node.type))));
+    }
+    return prepared;
+  }
+
+  enabledNodes(): PreparedNode[] {
+    return this.snapshot.nodes.filter(({ disabled }) => !disabled).map(({ name }) => this.node(name));
+  }
+
+  triggers(on: Trigger<unknown>['on']): PreparedNode[] {
+    let found = this.#triggers.get(on);
+    if (!found) this.#triggers.set(on, (found = this.enabledNodes().filter(({ type }) => type?.trigger?.on === on)));
+    return found;
+  }
+
+  /** Whether a node that answers requests follows this one, before any other that takes a request of its own. */
+  hasResponderAfter(name: string): boolean {
+    let found = this.#hasResponder.get(name);
+    if (found === undefined) {
+      const reached = new Set([name]);
+      for (const each of reached) {
+        if (each !== name && this.node(each).traits.takesRequest) continue;
+        for (const { to } of this.graph.outgoing(each)) reached.add(to);
+      }
+      found = [...reached].some((each) => !this.graph.node(each).disabled && this.node(each).traits.responds);
+      this.#hasResponder.set(name, found);
+    }
+    return found;
+  }
+
+  /** Whether `callerPolicy` lets that workflow call this one, or use it as its error workflow. */
+  allowsCaller(workflowId: string): boolean {
+    const { callerPolicy, callerIds = '' } = this.settings;
+    if (callerPolicy !== 'workflowsFromAList') return callerPolicy !== 'none';
+    return callerIds.split(',').some((id) => id.trim() === workflowId);
+  }
+}

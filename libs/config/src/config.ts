@@ -1,0 +1,39 @@
+import { type Settings, settings, variableOf } from './settings.ts';
+
+/** The settings of a running service, with the keys that it cannot do without. */
+export interface Config extends Settings {
+  encryptionKey: string;
+  publicUrl: string;
+}
+
+/** The injection token of `Config`. */
+export const CONFIG = Symbol('Config');
+
+export const MEBIBYTE = 1024 * 1024;
+
+/** Throws one line that names each bad variable. An empty variable counts as unset. */
+export function readSettings(environment: NodeJS.ProcessEnv): Settings {
+  const given = Object.keys(settings.shape).map((name) => [name, environment[variableOf(name)] || undefined]);
+  const { data, error } = settings.safeParse(Object.fromEntries(given));
+  if (error)
+    throw new Error(error.issues.map(({ path, message }) => `${variableOf(String(path[0]))}: ${message}`).join('; '));
+  return data;
+}
+
+export function requireSettings<Name extends keyof Settings>(
+  given: Settings,
+  names: Name[],
+): asserts given is Settings & Required<Pick<Settings, Name>> {
+  const missing = names.filter((name) => given[name] === undefined);
+  if (missing.length > 0)
+    throw new Error(`Set ${missing.map(variableOf).join(', ')}: a single service makes up none of them`);
+}
+
+export function localUrl({ host, port }: Settings): string {
+  const reachable = host === '0.0.0.0' || host === '::' ? '127.0.0.1' : host;
+  return `http://${reachable.includes(':') ? `[${reachable}]` : reachable}:${port}`;
+}
+
+export function toConfig(given: Settings, encryptionKey: string): Config {
+  return { ...given, encryptionKey, publicUrl: given.publicUrl ?? localUrl(given) };
+}

@@ -1,0 +1,75 @@
+import { z } from 'zod';
+
+const port = z.coerce.number().int().min(1).max(65535);
+const count = z.coerce.number().int().min(1);
+const list = z.string().transform((text) =>
+  text
+    .split(',')
+    .map((entry) => entry.trim())
+    .filter(Boolean),
+);
+
+function isTimeZone(timeZone: string): boolean {
+  try {
+    return Boolean(new Intl.DateTimeFormat('en', { timeZone }));
+  } catch {
+    return false;
+  }
+}
+
+/** Every setting. `maxBodyMb` is read from `MILLRACE_MAX_BODY_MB`, and so on. */
+export const settings = z.object({
+  host: z.string().default('127.0.0.1').describe('The address to listen on.'),
+  port: port.default(5678).describe('Webhooks and the API. An orchestrator or a worker serves only its health here.'),
+  metricsPort: port.optional().describe('Serves `/metrics`. Off when unset.'),
+  dataDir: z.string().default('.millrace').describe('Where `start` and `cluster` keep their data and keys.'),
+  publicUrl: z
+    .url({ protocol: /^https?$/ })
+    .transform((url) => url.replace(/\/+$/, ''))
+    .optional()
+    .describe('How senders reach the gateway, for resume URLs. Default: the host and port.'),
+  apiKey: z.string().optional().describe("The owner's key for `X-N8N-API-KEY`. Default: generated on first start."),
+  encryptionKey: z.string().optional().describe('Encrypts credentials and signs resume URLs.'),
+  natsUrl: z
+    .string()
+    .regex(/^(nats|tls):\/\/\S+$/, 'expected nats://host:port')
+    .optional()
+    .describe('NATS servers with JetStream, separated by commas.'),
+  mongoUrl: z
+    .string()
+    .regex(/^mongodb(\+srv)?:\/\/\S+$/, 'expected mongodb://host:port/database')
+    .optional()
+    .describe('MongoDB. The database is `millrace` unless the URL names one.'),
+  egressAllow: list.default([]).describe('Hosts and ranges that workflows may reach although they are private.'),
+  timezone: z
+    .string()
+    .refine((name) => name === 'UTC' || isTimeZone(name), 'expected a time zone such as Europe/Berlin')
+    .default('UTC')
+    .describe('For workflows that name none.'),
+  logLevel: z.enum(['debug', 'info', 'warn', 'error', 'silent']).default('info').describe('The least that is logged.'),
+  oneNodePerStep: z
+    .stringbool()
+    .default(false)
+    .describe('Commit after every node run. Slower; the results are the same.'),
+  workflowConcurrency: count
+    .max(10_000)
+    .default(256)
+    .describe('Executions of one workflow that run at once. The rest queue.'),
+  workerSlots: count.default(1024).describe('Steps that one worker runs at once.'),
+  maxBodyMb: count.max(256).default(16).describe('The largest request body, in MiB.'),
+  maxResponseMb: count.max(1024).default(256).describe('The largest reply to an outbound call, in MiB.'),
+  maxCallDepth: count.max(1000).default(200).describe('How deep sub-workflow calls may nest.'),
+  maxNodeRuns: count.default(2_000_000).describe('Node runs in one execution. Ends an endless loop.'),
+  answerTimeoutSeconds: count
+    .default(300)
+    .describe('How long a request waits for its workflow to answer before it gets 504.'),
+  sandboxMemoryMb: count.min(16).default(256).describe('Memory for user code, in MiB.'),
+  expressionTimeoutSeconds: count.default(5).describe('The time limit of an expression.'),
+  codeTimeoutSeconds: count.default(300).describe('The time limit of a Code node.'),
+});
+
+export type Settings = z.infer<typeof settings>;
+
+export function variableOf(name: string): string {
+  return `MILLRACE_${name.replace(/[A-Z]/g, '_$&').toUpperCase()}`;
+}

@@ -1,0 +1,113 @@
+import { hash } from 'node:crypto';
+import { authenticated } from '@millrace/credentials';
+import { pendingIndexes, runIndexOf } from '@millrace/engine';
+import { jobId } from '@millrace/journal';
+import {
+  type CodeResult,
+  type CodeTask,
+  evaluateDeferred,
+  type Files,
+  type HttpRequest,
+  type HttpResponse,
+  type Memory,
+  type NodeContext,
+} from '@millrace/node-kit';
+import { type Item, type Json, type JsonObject, type OnError, onErrorOf } from '@millrace/workflow';
+import { memoryOf } from './memory.ts';
+import { Scope, timezoneOf } from './scope.ts';
+import type { StepState, Turn } from './step-state.ts';
+
+const MOST_LOG_LINES = 1000;
+
+/** What a node has during one go. */
+export class Context implements NodeContext<unknown> {
+  readonly version: number;
+  readonly inputs: Item[][];
+  readonly items: Item[];
+  readonly carry: Json | undefined;
+  readonly #scope: Scope;
+
+  constructor(
+    private readonly step: StepState,
+    private readonly turn: Turn,
+    private readonly signal: AbortSignal,
+  ) {
+    this.version = turn.node.typeVersion;
+    this.inputs = turn.inputs;
+    this.items = turn.inputs[0]!;
+    this.carry = turn.attempt.carry;
+    this.#scope = new Scope(step, turn);
+  }
+
+  get onError(): OnError {
+    return onErrorOf(this.turn.node);
+  }
+
+  get timezone(): string {
+    return timezoneOf(this.step, this.turn);
+  }
+
+  get files(): Files {
+    return this.step.files;
+  }
+
+  get memory(): Memory {
+    return memoryOf(this.step, this.turn);
+  }
+
+  pending(limit?: number): number[] {
+    return pendingIndexes(this.turn.attempt, this.items.length, limit);
+  }
+
+  async parameters(itemIndex = 0): Promise<unknown> {
+    return (await this.parametersFor([itemIndex]))(itemIndex);
+  }
+
+  parametersFor(itemIndexes: number[]): Promise<(itemIndex: number) => unknown> {
+    return this.turn.prepared.evaluate(this.#scope, itemIndexes, this.step.services.sandbox);
+  }
+
+  evaluate(deferred: unknown, itemIndex: number, variables: JsonObject): Promise<unknown> {
+    return evaluateDeferred(deferred, this.#scope, itemIndex, this.step.services.sandbox, variables);
+  }
+
+  credential(type: string): Promise<JsonObject> {
+    return this.step.services.catalog.credentialOf(this.turn.node, type);
+  }
+
+  async http(request: HttpRequest): Promise<HttpResponse> {
+    if (!this.turn.traits.effect) throw new Error('Only a node that declares an effect may make calls');
+    const send = (each: HttpRequest): Promise<HttpResponse> => this.step.services.outbound.request(each, this.signal);
+    const type = request.credentialType;
+    return type ? authenticated(request, type, await this.credential(type), send) : send(request);
+  }
+
+  idempotencyKey(itemIndex: number): string {
+    const { job, node } = this.turn;
+    const place = [jobId(this.step.journal.id, job.id), node.name, runIndexOf(job, node.name), itemIndex];
+    return hash('sha256', JSON.stringify(place)).slice(0, 32);
+  }
+
+  async runCode(task: CodeTask): Promise<CodeResult> {
+    const items = task.items ?? this.items;
+    const result = await this.step.services.sandbox.runCode(task, {
+      scope: this.#scope,
+      items,
+      itemIndexes: task.items ? [...items.keys()] : this.pending(),
+      files: this.files,
+      http: this.turn.traits.effect ? (request) => this.http(request) : undefined,
+      signal: this.signal,
+    });
+    const { attempt } = this.turn;
+    if (result.logs?.length) attempt.logs = [...(attempt.logs ?? []), ...result.logs].slice(0, MOST_LOG_LINES);
+    return result;
+  }
+
+  setCustomData(key: string, value: string): void {
+    this.#scope.setCustomData(key, value);
+  }
+
+  warn(message: string): void {
+    this.#scope.warn(message);
+  }
+}

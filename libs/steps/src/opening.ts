@@ -1,0 +1,39 @@
+import { advance, type Cursor, deadlineFrom, newJob, postponeDeadlines } from '@millrace/engine';
+import { entryRef, type JournalRecord } from '@millrace/journal';
+import type { Services } from './services.ts';
+import type { StepJournal } from './step-journal.ts';
+
+/** Where the execution stands after a record, as a cursor that the step may change. */
+export async function cursorAfter(record: JournalRecord, journal: StepJournal, { catalog }: Services): Promise<Cursor> {
+  const body = await journal.body(record.seq);
+  switch (record.madeBy) {
+    case 'trigger': {
+      const workflow = await catalog.snapshot(record.origin.snapshot);
+      const ref = entryRef(0, 0);
+      const run = journal.get('run', ref);
+      const job = newJob(0, workflow.id, run.node);
+      // The timeout counts from here, so time in a backlog never cancels an event that was acknowledged.
+      job.deadline = deadlineFrom(Date.now(), workflow.settings);
+      advance(job, workflow.plan, journal, ref, run);
+      return { jobs: [job], jobsStarted: 0, nodeRuns: 1 };
+    }
+    case 'step':
+      return structuredClone(body.cursor!);
+    case 'retry': {
+      const cursor = structuredClone(body.cursor!);
+      cursor.jobs[0]!.deadline = deadlineFrom(Date.now(), (await catalog.snapshot(record.origin.snapshot)).settings);
+      return cursor;
+    }
+    case 'timer':
+    case 'resume': {
+      const wait = await journal.record(record.seq - 1);
+      const cursor = structuredClone((await journal.body(wait.seq)).cursor!);
+      if (wait.next.kind === 'wait' && wait.next.suspended)
+        postponeDeadlines(cursor, Math.max(Date.now(), record.at) - wait.at);
+      return cursor;
+    }
+    case 'stop':
+    case 'crash':
+      throw new Error(`No step follows record ${record.seq} of ${record.journal}, which ended it`);
+  }
+}

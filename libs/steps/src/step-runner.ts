@@ -1,0 +1,106 @@
+import { beginAttempt, canRun, overdueDepth, takeTask } from '@millrace/engine';
+import { encodeBody, encodeReply, type JournalRecord, type Next, recordAfter, seal } from '@millrace/journal';
+import { whenLoaded } from '@millrace/workflow';
+import { cursorAfter } from './opening.ts';
+import type { Services } from './services.ts';
+import { BodyCache, StepJournal } from './step-journal.ts';
+import { StepState, type Turn } from './step-state.ts';
+import { applyOutcome, endJob, timeOut } from './transitions.ts';
+import { takeTurn, turnOf } from './turns.ts';
+
+// A step is at most one effect, first, and then as many pure node runs as follow. So an effect only ever sees
+// committed inputs. A step also ends at a reply, at a waitpoint, and at these limits.
+const TIME_SLICE_MS = 200;
+const MOST_ENTRIES = 10_000;
+const MOST_ITEMS = 200_000;
+
+export interface StepOptions {
+  /** From this step on, the execution commits after every node. */
+  careful: boolean;
+  /** Awaited before an effect. What it throws ends the step without a result. */
+  beforeEffect(): Promise<void>;
+}
+
+export interface StepResult {
+  record: JournalRecord;
+  /** Call when the record has won, and the next step on this worker need not load it. */
+  remember(): void;
+}
+
+/** Advances executions, one step at a time. It keeps only caches. */
+export class StepRunner {
+  readonly #cache = new BodyCache();
+
+  constructor(private readonly services: Services) {}
+
+  /** Makes the record that follows `previous`. */
+  async run(previous: JournalRecord, options: StepOptions): Promise<StepResult> {
+    const { services } = this;
+    const journal = new StepJournal(services.storage, this.#cache, previous.journal, previous.seq + 1, previous);
+    const step = new StepState(services, journal, previous, await cursorAfter(previous, journal, services));
+    if (options.careful) step.cursor.careful = true;
+    const sliceEnd = step.now() + TIME_SLICE_MS;
+    let next: Next | undefined;
+    while (!next) next = await this.#move(step, sliceEnd, options);
+    return this.#result(step, next);
+  }
+
+  async #move(step: StepState, sliceEnd: number, options: StepOptions): Promise<Next | undefined> {
+    const overdue = overdueDepth(step.cursor, step.now());
+    if (overdue !== -1) {
+      step.moved = true;
+      return timeOut(step, overdue);
+    }
+
+    const frame = await step.frame();
+    const { job, workflow } = frame;
+    const turn = await whenLoaded(() => {
+      const task = job.current ? undefined : takeTask(job, workflow.plan, step.journal);
+      if (task) job.current = beginAttempt(task);
+      return job.current && turnOf(step, frame, job.current);
+    });
+    if (!turn) {
+      step.moved = true;
+      return endJob(step, frame, { status: 'success' });
+    }
+    if (!canRun(workflow.plan, turn.attempt, turn.inputs, turn.traits.requiredInputs)) return (job.current = undefined);
+    if (step.moved && this.#endsBefore(step, turn, sliceEnd)) return { kind: 'step' };
+
+    step.moved = true;
+    const { maxNodeRuns } = this.services.config;
+    if (step.cursor.nodeRuns >= maxNodeRuns) {
+      const message = `The execution has made ${maxNodeRuns} node runs, which is the limit (MILLRACE_MAX_NODE_RUNS)`;
+      return applyOutcome(step, turn, { error: { message, description: 'Look for a loop that never ends.' } });
+    }
+    if (turn.traits.effect) await options.beforeEffect();
+    return applyOutcome(step, turn, await takeTurn(step, turn));
+  }
+
+  #endsBefore(step: StepState, { traits }: Turn, sliceEnd: number): boolean {
+    const isOneNode = this.services.config.oneNodePerStep || step.cursor.careful === true;
+    const isFull = step.journal.added.length >= MOST_ENTRIES || step.itemsMade >= MOST_ITEMS || step.now() >= sliceEnd;
+    return traits.effect === true || step.mustCommit || isOneNode || isFull;
+  }
+
+  async #result(step: StepState, next: Next): Promise<StepResult> {
+    const { journal, cursor, reply, extras } = step;
+    const body = { entries: journal.added, cursor };
+    const text = encodeBody(body);
+    const record = recordAfter(step.previous, 'step', step.now(), next);
+    record.request = step.request;
+    record.body = await seal(text, journal.blobs);
+    if (extras) record.extras = await seal(JSON.stringify(extras), journal.blobs);
+    if (reply) {
+      const { gateway, seq } = reply.to;
+      record.reply = { gateway, seq, content: await seal(encodeReply(reply.reply), journal.blobs) };
+    }
+    return {
+      record,
+      remember: () => {
+        if (next.kind !== 'step') return;
+        journal.share();
+        this.#cache.set(journal.id, journal.seq, { ...body, size: text.length });
+      },
+    };
+  }
+}

@@ -1,0 +1,81 @@
+import { setMaxListeners } from 'node:events';
+import {
+  type Attempt,
+  type Failure,
+  inputsOf,
+  nearestDeadline,
+  type Settlement,
+  settleFailure,
+  settleResults,
+} from '@millrace/engine';
+import type { Waitpoint } from '@millrace/journal';
+import { type NodeResult, toNodeError } from '@millrace/node-kit';
+import { type JsonObject, type NodeError, relink } from '@millrace/workflow';
+import { answerFromNode } from './answers.ts';
+import { failCall, startCall } from './calls.ts';
+import { Context } from './context.ts';
+import type { Frame, StepState, Turn } from './step-state.ts';
+import { outputsAfterPause, pause } from './waits.ts';
+
+/** The most that `AbortSignal.timeout` takes. */
+const LONGEST_TIMEOUT_MS = 2 ** 31 - 1;
+const NEVER = new AbortController().signal;
+setMaxListeners(0, NEVER);
+
+/** What one go at a node came to. Nothing means that the step just goes on with the cursor as it is. */
+export type Outcome = (Settlement & { state?: JsonObject }) | { waitpoint: Waitpoint } | undefined;
+
+/** May throw `NotLoaded`. */
+export function turnOf(step: StepState, { job, workflow }: Frame, attempt: Attempt): Turn {
+  const prepared = workflow.node(attempt.node);
+  const { node } = prepared;
+  const allInputs = inputsOf(step.journal, attempt);
+  const inputs = node.executeOnce && !node.disabled ? allInputs.map((items) => items.slice(0, 1)) : allInputs;
+  return { job, workflow, attempt, prepared, node, inputs, allInputs, traits: node.disabled ? {} : prepared.traits };
+}
+
+function failureOf({ message, details }: NodeError): Failure {
+  return { message, ...details };
+}
+
+/** Runs a node once, and applies its settings to what it gives. */
+export async function takeTurn(step: StepState, turn: Turn): Promise<Outcome> {
+  const { attempt, node, prepared, inputs } = turn;
+  attempt.startedAt ??= step.now();
+  if (node.disabled) return { outputs: [inputs[0]!.map(relink)] };
+  if (attempt.paused)
+    return settleResults(step.journal, turn, { outputs: outputsAfterPause(step, turn), failures: [] });
+  // Only a workflow that was never published can get here. No setting lets it go on past such a node.
+  if (prepared.problems.length > 0) return { error: { message: prepared.problems.join('. ') } };
+
+  const deadline = nearestDeadline(step.cursor);
+  const remaining = Math.ceil(deadline - step.now());
+  const signal = remaining > LONGEST_TIMEOUT_MS ? NEVER : AbortSignal.timeout(Math.max(remaining, 0));
+  let result: NodeResult;
+  try {
+    const { type } = prepared;
+    result = type?.run ? await type.run(new Context(step, turn, signal)) : { outputs: [inputs[0]!.map(relink)] };
+    if (!signal.aborted) return await follow(step, turn, result);
+  } catch (thrown) {
+    const failure = failureOf(toNodeError(thrown));
+    if (!signal.aborted)
+      return result && 'call' in result ? failCall(step, turn, failure) : settleFailure(turn, failure);
+  }
+  // An interrupted node leaves no run.
+  step.reach(deadline);
+  return undefined;
+}
+
+async function follow(step: StepState, turn: Turn, result: NodeResult): Promise<Outcome> {
+  if (!result) return (turn.job.current = undefined);
+  if ('call' in result) return startCall(step, turn, result.call);
+  if ('pause' in result) {
+    const waitpoint = await pause(step, turn, result.pause);
+    return waitpoint ? { waitpoint } : follow(step, turn, { outputs: [turn.inputs[0]!.map(relink)] });
+  }
+  const { outputs, failures = [], progress, state, reply } = result;
+  if (reply) answerFromNode(step, turn, reply);
+  const failed = failures.map(({ index, error, passTo }) => ({ ...failureOf(error), itemIndex: index, passTo }));
+  const settlement = await settleResults(step.journal, turn, { outputs, failures: failed }, progress);
+  return state ? { ...settlement, state } : settlement;
+}
