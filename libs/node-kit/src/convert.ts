@@ -1,4 +1,5 @@
-import { isObject, type Json, type JsonObject, NodeError, parseJson } from '@millrace/workflow';
+import { isObject, type Json, type JsonObject, NodeError } from '@millrace/workflow';
+import { parseLenientJson } from './lenient-json.ts';
 
 export interface FieldTypes {
   string: string;
@@ -14,10 +15,6 @@ export type FieldType = keyof FieldTypes;
 const SHOWN_CHARACTERS = 60;
 const LONG_INTEGER = /^-?[1-9]\d{15,}$/;
 
-// A closing quote is optional so that unclosed text is scanned once, not again from each quote inside it.
-const TOKEN = /"[^"\\]*(?:\\.[^"\\]*)*"?|'[^'\\]*(?:\\.[^'\\]*)*'?|([\p{L}\d_$]+)(\s*:)?|,(?=\s*[}\]])/gsu;
-const NEEDS_ESCAPE = /\\(?:["\\/bfnrt]|u[\da-fA-F]{4})|\\'|[\p{Cc}"\\]/gu;
-
 const converters: { [T in FieldType]: (value: NonNullable<unknown>) => FieldTypes[T] | undefined } = {
   string: (value) => (typeof value === 'object' ? JSON.stringify(value) : String(value as string | number | boolean)),
   number(value) {
@@ -26,9 +23,9 @@ const converters: { [T in FieldType]: (value: NonNullable<unknown>) => FieldType
     return Number.isFinite(number) ? number : undefined;
   },
   boolean(value) {
-    const text = typeof value === 'string' ? value.trim().toLowerCase() : undefined;
+    const text = typeof value === 'string' ? value.toLowerCase() : undefined;
     if (text === 'true' || text === 'false') return text === 'true';
-    const number = text === '' ? undefined : converters.number(value);
+    const number = text?.trim() === '' ? undefined : converters.number(value);
     return number === 0 || number === 1 ? number === 1 : undefined;
   },
   array(value) {
@@ -70,35 +67,6 @@ export function describeValue(value: unknown): string {
   if (typeof value === 'object') return Array.isArray(value) ? 'an array' : 'an object';
   if (typeof value !== 'string') return `the ${typeof value} ${converters.string(value)}`;
   return `the text ${JSON.stringify(value.length > SHOWN_CHARACTERS ? `${value.slice(0, SHOWN_CHARACTERS)}…` : value)}`;
-}
-
-/**
- * Parses JSON as people type it: with trailing commas, bare keys, single quotes, raw line breaks or `undefined`.
- * For anything else it throws the `SyntaxError` of the text as it was given.
- */
-export function parseLenientJson(text: string): Json {
-  try {
-    return parseJson(text);
-  } catch (error) {
-    try {
-      return parseJson(text.replace(TOKEN, repairToken));
-    } catch {
-      throw error;
-    }
-  }
-}
-
-function repairToken(token: string, word: string | undefined, colon: string | undefined): string {
-  if (colon !== undefined) return `"${word}":`;
-  if (word !== undefined) return word === 'undefined' ? 'null' : word;
-  if (token === ',') return '';
-  const isClosed = token.length > 1 && token.at(-1) === token[0];
-  return isClosed ? `"${token.slice(1, -1).replace(NEEDS_ESCAPE, repairEscape)}"` : token;
-}
-
-function repairEscape(found: string): string {
-  if (found === "\\'") return "'";
-  return found.length > 1 ? found : JSON.stringify(found).slice(1, -1);
 }
 
 function parsedIfText(value: unknown): unknown {

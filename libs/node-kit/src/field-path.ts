@@ -13,10 +13,15 @@ const INDEX = /^(?:0|[1-9]\d*)$/;
 type Container = JsonObject | Json[];
 
 /** The keys that a name leads through. There is at least one. */
-export function pathOf(name: string): string[] {
+function pathOf(name: string): string[] {
   if (!name.includes('[')) return name.split('.');
   const keys = Array.from(name.matchAll(SEGMENT), ([bare, single, double]) => single ?? double ?? bare);
   return keys.length > 0 ? keys : [name];
+}
+
+/** What follows the last dot: the name that a nested field takes when it is lifted out. */
+export function lastPartOf(name: string): string {
+  return name.slice(name.lastIndexOf('.') + 1);
 }
 
 /** The names in a list parameter, which is text with commas or, from an expression, an array. */

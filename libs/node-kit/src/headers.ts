@@ -1,5 +1,6 @@
 import { validateHeaderName, validateHeaderValue } from 'node:http';
 import { NodeError } from '@millrace/workflow';
+import { toText } from './parameters/coerce.ts';
 
 export interface Pair {
   name: string;
@@ -17,12 +18,6 @@ const FRAMING = new Set([
   'upgrade',
 ]);
 
-/** Text as it is, `null` and `undefined` as no text, and anything else as JSON. */
-export function textOf(value: unknown): string {
-  if (value === null || value === undefined) return '';
-  return typeof value === 'string' ? value : JSON.stringify(value);
-}
-
 /**
  * Headers from a user's pairs, fit to be sent. The last of a name wins, and a pair without a name or a value is left
  * out. The error for a bad one never shows the value, which may be a secret.
@@ -32,8 +27,8 @@ export function headersFrom(pairs: readonly Pair[], { keepCase = false } = {}): 
   for (const pair of pairs) {
     const name = pair.name.trim();
     const key = name.toLowerCase();
-    if (name === '' || pair.value === undefined || FRAMING.has(key)) continue;
-    const value = textOf(pair.value).trim();
+    if (name === '' || pair.value === undefined || pair.value === null || FRAMING.has(key)) continue;
+    const value = toText(pair.value).trim();
     try {
       validateHeaderName(name);
       validateHeaderValue(name, value);

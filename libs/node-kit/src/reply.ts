@@ -1,4 +1,5 @@
-import { type BinaryFile, isObject, type Item, NodeError } from '@millrace/workflow';
+import { type BinaryFile, type Item, NodeError } from '@millrace/workflow';
+import { readField } from './field-path.ts';
 import { fileOf, type Files } from './files.ts';
 import { headersFrom } from './headers.ts';
 import type { LastNodeAnswer, Reply } from './webhook.ts';
@@ -20,16 +21,14 @@ export interface Content {
   body: Uint8Array | string;
 }
 
-export function jsonContent(text: string): Content {
-  return { type: JSON_TYPE, body: text };
+export function jsonContent(value: unknown): Content {
+  return { type: JSON_TYPE, body: JSON.stringify(value) };
 }
 
 /** Text is a page, `undefined` is no body, and anything else is JSON. */
 export function contentOf(value: unknown): Content | undefined {
   if (value === undefined) return undefined;
-  return typeof value === 'string'
-    ? { type: 'text/html; charset=utf-8', body: value }
-    : jsonContent(JSON.stringify(value));
+  return typeof value === 'string' ? { type: 'text/html; charset=utf-8', body: value } : jsonContent(value);
 }
 
 export async function fileContent(file: BinaryFile, files: Files): Promise<Content> {
@@ -76,12 +75,5 @@ async function lastNodeContent(
   const [first] = items;
   if (!first) throw new NodeError('The last node gave no item to answer with');
   if (data === 'firstEntryBinary') return fileContent(fileOf(first, property ?? 'data'), files);
-  return contentOf(property === undefined ? first.json : fieldOf(first.json, property));
-}
-
-function fieldOf(json: unknown, path: string): unknown {
-  if (isObject(json) && Object.hasOwn(json, path)) return json[path];
-  return path
-    .split('.')
-    .reduce((value, key) => Object.getOwnPropertyDescriptor(value ?? {}, key)?.value as unknown, json);
+  return property === undefined ? jsonContent(first.json) : contentOf(readField(first.json, property));
 }

@@ -45,8 +45,9 @@ export class Outbound {
     await (await this.#pools)?.close();
   }
 
-  async #follow(request: HttpRequest, url: URL, deadline: Deadline): Promise<HttpResponse> {
+  async #follow(request: HttpRequest, first: URL, deadline: Deadline): Promise<HttpResponse> {
     const { followRedirects = true, maxRedirects = DEFAULT_MAX_REDIRECTS, proxy } = request;
+    let url = first;
     try {
       const pools = await (this.#pools ??= import('./pools.ts').then(({ Pools }) => new Pools(this.#guard)));
       if (proxy) this.#guard.checkLiteral(httpUrlOf(proxy, 'proxy'));
@@ -54,7 +55,7 @@ export class Outbound {
         this.#guard.checkLiteral(url);
         if (proxy) await this.#guard.checkName(url);
         const response = await exchange(pools.for(request), url, request, this.#maxBytes, deadline);
-        const next = followRedirects ? redirected(request, url, response) : undefined;
+        const next = followRedirects ? redirected(request, url, response, first) : undefined;
         if (!next) return await unpacked(response, url, this.#maxBytes);
         request = next;
         url = new URL(next.url);

@@ -6,11 +6,12 @@ const ORIGIN_BOUND_HEADER = /^(?:authorization|cookie|proxy-authorization)$/i;
 const HOST_HEADER = /^host$/i;
 const BODY_HEADER = /^content-/i;
 
-/** The request that a reply sends the caller on to, if any. */
+/** The request that a reply sends the caller on to, if any. `first` is the URL that the call began with. */
 export function redirected(
   request: HttpRequest,
   from: URL,
   { status, headers }: HttpResponse,
+  first: URL,
 ): HttpRequest | undefined {
   const location = REDIRECTS.has(status) ? headerOf(headers, 'location') : undefined;
   if (location === undefined) return undefined;
@@ -21,7 +22,7 @@ export function redirected(
   let next = request;
   if (to.origin !== from.origin) {
     if (!request.sendCredentialsOnCrossOriginRedirect) {
-      dropSignedQuery(to, request, from);
+      dropSignedQuery(to, request, first);
       next = anonymous(request);
     }
     next = without(next, HOST_HEADER);
@@ -50,10 +51,10 @@ function anonymous(request: HttpRequest): HttpRequest {
 }
 
 /** Servers often copy the query into a redirect, and with it what a credential added. */
-function dropSignedQuery(to: URL, { unsigned }: HttpRequest, from: URL): void {
+function dropSignedQuery(to: URL, { unsigned }: HttpRequest, first: URL): void {
   if (!unsigned) return;
   const own = new URL(unsigned.url).searchParams;
-  for (const [name, value] of from.searchParams) {
+  for (const [name, value] of first.searchParams) {
     if (!own.has(name, value) && to.searchParams.has(name, value)) to.searchParams.delete(name, value);
   }
 }

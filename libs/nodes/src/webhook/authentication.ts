@@ -1,5 +1,5 @@
 import { hash, timingSafeEqual } from 'node:crypto';
-import { headerOf, type IncomingRequest, type JsonObject, NodeError, textOf, verifyJwt } from '@millrace/node-kit';
+import { headerOf, type IncomingRequest, type JsonObject, NodeError, toText, verifyJwt } from '@millrace/node-kit';
 import { Refusal } from './refusal.ts';
 
 type Headers = IncomingRequest['headers'];
@@ -30,7 +30,7 @@ function authorization(headers: Headers, scheme: RegExp): string | undefined {
 
 /** A credential left blank must not match a caller who sends nothing. */
 function required(credential: JsonObject, field: string): string {
-  const value = textOf(credential[field]);
+  const value = toText(credential[field]);
   if (value === '') throw new NodeError(`The webhook's credential has no ${field}`);
   return value;
 }

@@ -49,7 +49,7 @@ export async function readBody(request: IncomingRequest, context: Context): Prom
     throw malformed(media.type, error);
   }
   if (options.rawBody) {
-    const data = await files.write(bytes, { mimeType: media.type });
+    const { fileExtension: _extension, ...data } = await files.write(bytes, { mimeType: media.type });
     return { body: body === undefined ? {} : body, binary: { data } };
   }
   // n8n gives a `+json` body as a file only, so workflows that read the file must still find it.

@@ -1,3 +1,4 @@
+import type { Readable } from 'node:stream';
 import type { FileDetails, JsonObject } from '@millrace/node-kit';
 import { fieldsOf } from './fields.ts';
 import { Refusal } from './refusal.ts';
@@ -25,12 +26,15 @@ export async function parseMultipart(body: Buffer, contentType: string, prefix?:
   await new Promise<void>((resolve, reject) => {
     const limits = { fieldSize: Infinity, parts: MAX_PARTS, files: MAX_FILES };
     new Busboy({ headers: { 'content-type': contentType }, limits })
-      .on('field', (field = '', text) => texts.push([field, text]))
-      .on('file', (field = '', stream, fileName, _encoding, mimeType) => {
-        const chunks: Buffer[] = [];
-        uploads.push({ field, chunks, fileName, mimeType });
-        stream.on('data', (chunk: Buffer) => chunks.push(chunk)).on('error', reject);
-      })
+      .on('field', (field: string | undefined, text: string) => texts.push([field ?? '', text]))
+      .on(
+        'file',
+        (field: string | undefined, stream: Readable, fileName: string, _encoding: string, mimeType: string) => {
+          const chunks: Buffer[] = [];
+          uploads.push({ field: field ?? '', chunks, fileName, mimeType });
+          stream.on('data', (chunk: Buffer) => chunks.push(chunk)).on('error', reject);
+        },
+      )
       .on('partsLimit', () => reject(new Refusal(413, `The form has more than ${MAX_PARTS} parts`)))
       .on('filesLimit', () => reject(new Refusal(413, `The form has more than ${MAX_FILES} files`)))
       .on('error', reject)

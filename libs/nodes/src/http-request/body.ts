@@ -1,0 +1,123 @@
+import { randomUUID } from 'node:crypto';
+import {
+  Draft,
+  fileOf,
+  type Files,
+  headersFrom,
+  isObject,
+  type Item,
+  type Json,
+  type JsonObject,
+  jsonParameter,
+  NodeError,
+  type Pair,
+  parseForRewriting,
+  parseJson,
+  readField,
+  toText,
+} from '@millrace/node-kit';
+import qs from 'qs';
+import type { BodyPair, Parameters } from './parameters.ts';
+
+export const FORM_TYPE = 'application/x-www-form-urlencoded';
+
+export interface Body {
+  content: Uint8Array | string;
+  type?: string;
+  /** The type names a boundary, so no header of the user's can replace it. */
+  isTypeFixed?: boolean;
+}
+
+export interface BodyInput {
+  parameters: Parameters;
+  version: number;
+  /** The fields that pagination sets. */
+  updates: Pair[];
+  /** A `Content-Type` header asks for a form, so JSON fields are sent as one. */
+  asForm: boolean;
+}
+
+/** A body that is made of text alone. */
+export function textBodyOf(input: BodyInput): Body | undefined {
+  const { parameters, updates, asForm } = input;
+  const { contentType, specifyBody, body } = parameters;
+  if (contentType === 'raw') {
+    refuseUpdates(updates);
+    return { content: toText(body), type: parameters.rawContentType || undefined };
+  }
+  if (specifyBody === 'string' && updates.length === 0) {
+    return { content: typeof body === 'string' ? body : qs.stringify(body), type: FORM_TYPE };
+  }
+  if (contentType === undefined && updates.length === 0) return undefined;
+  const fields = updated(fieldsOf(input), updates);
+  if (contentType === 'form-urlencoded' || asForm) return { content: qs.stringify(fields), type: FORM_TYPE };
+  const isPointless = parameters.method === 'GET' && isObject(fields) && Object.keys(fields).length === 0;
+  return isPointless ? undefined : { content: JSON.stringify(fields), type: 'application/json' };
+}
+
+/** A body that holds files of the item. */
+export async function fileBodyOf({ parameters, updates }: BodyInput, item: Item, files: Files): Promise<Body> {
+  if (parameters.contentType === 'binaryData') {
+    refuseUpdates(updates);
+    const file = fileOf(item, parameters.inputDataFieldName ?? '');
+    return { content: await files.read(file), type: file.mimeType };
+  }
+  const own = (parameters.bodyParameters?.parameters ?? []).filter(
+    ({ name }) => !updates.some((update) => update.name === name),
+  );
+  const boundary = randomUUID();
+  const chunks: Uint8Array[] = [];
+  for (const part of [...own, ...updates] as BodyPair[]) {
+    const file = part.inputDataFieldName === undefined ? undefined : fileOf(item, part.inputDataFieldName);
+    if (!file && (part.name === '' || part.value === undefined)) continue;
+    let head = `--${boundary}\r\nContent-Disposition: form-data; name=${quoted(part.name)}`;
+    if (file) {
+      const { type } = headersFrom([{ name: 'type', value: file.mimeType }]);
+      head += `; filename=${quoted(file.fileName ?? 'file')}\r\nContent-Type: ${type}`;
+    }
+    chunks.push(
+      Buffer.from(`${head}\r\n\r\n`),
+      file ? await files.read(file) : Buffer.from(toText(part.value)),
+      Buffer.from('\r\n'),
+    );
+  }
+  chunks.push(Buffer.from(`--${boundary}--\r\n`));
+  return { content: Buffer.concat(chunks), type: `multipart/form-data; boundary=${boundary}`, isTypeFixed: true };
+}
+
+/** As browsers do it, so that a name cannot end its header. */
+function quoted(name: string): string {
+  return `"${name.replace(/["\r\n]/g, encodeURIComponent)}"`;
+}
+
+function refuseUpdates([update]: Pair[]): void {
+  if (update) throw new NodeError(`Pagination cannot set "${update.name}" in a body that has no fields`);
+}
+
+function fieldsOf({ parameters, version, asForm }: BodyInput): Json {
+  const { contentType, specifyBody, body, jsonBody, bodyParameters } = parameters;
+  if (specifyBody === 'string')
+    return typeof body === 'string' ? Object.fromEntries(new URLSearchParams(body)) : (body as Json);
+  if (specifyBody === 'json') {
+    const value = jsonParameter(jsonBody, 'jsonBody', asForm ? parseJson : parseForRewriting);
+    if (value === undefined) throw new NodeError('The parameter "jsonBody" is empty', { parameter: 'jsonBody' });
+    return value;
+  }
+  const draft = new Draft({}, version >= 4 && contentType === 'json');
+  for (const { name, value } of bodyParameters?.parameters ?? []) if (name !== '') draft.set(name, value as Json);
+  return draft.json;
+}
+
+/** A dotted name means a nested place only when the body has the object that it leads into. */
+function updated(fields: Json, updates: Pair[]): Json {
+  if (!isObject(fields)) {
+    refuseUpdates(updates);
+    return fields;
+  }
+  return updates.reduce((json: JsonObject, { name, value }) => {
+    const parent = readField(json, name.replace(/\.[^.]*$|\[[^[]*$/, ''));
+    const draft = new Draft(json, typeof parent === 'object');
+    draft.set(name, value as Json);
+    return draft.json;
+  }, fields);
+}

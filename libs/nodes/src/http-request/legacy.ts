@@ -1,0 +1,199 @@
+// Versions 1 and 2: their properties, and what these mean in the parameters of later versions.
+
+import { isObject, jsonParameter, NodeError, type Pair, pairsOf, parseJson, type Property } from '@millrace/node-kit';
+import type { BodyPair, Parameters } from './parameters.ts';
+import { choices, connectionOptions, methods, rows, shownWhen, toggle } from './property-shapes.ts';
+
+type Rows = { parameter?: Pair[] };
+
+export interface LegacyParameters extends Pick<Parameters, 'url' | 'genericAuthType' | 'nodeCredentialType'> {
+  authentication: string;
+  requestMethod: string;
+  allowUnauthorizedCerts: boolean;
+  responseFormat: 'json' | 'string' | 'file';
+  dataPropertyName?: string;
+  queryParametersUi?: Rows;
+  headerParametersUi?: Rows;
+  bodyParametersUi?: Rows;
+  queryParametersJson?: unknown;
+  headerParametersJson?: unknown;
+  bodyParametersJson?: unknown;
+  binaryPropertyName?: string;
+  options: Pick<
+    Parameters['options'],
+    'timeout' | 'proxy' | 'idempotencyHeader' | 'sendCredentialsOnCrossOriginRedirect'
+  > & {
+    batchInterval?: number;
+    batchSize?: number;
+    bodyContentType?: 'json' | 'raw' | 'multipart-form-data' | 'form-urlencoded';
+    bodyContentCustomMimeType?: string;
+    followAllRedirects?: boolean;
+    followRedirect?: boolean;
+    fullResponse?: boolean;
+    ignoreResponseCode?: boolean;
+    splitIntoItems?: boolean;
+    useQueryString?: boolean;
+  };
+}
+
+const CREDENTIAL_TYPES = new Map([
+  ['basicAuth', 'httpBasicAuth'],
+  ['digestAuth', 'httpDigestAuth'],
+  ['headerAuth', 'httpHeaderAuth'],
+  ['queryAuth', 'httpQueryAuth'],
+]);
+const METHODS_WITH_BODY = ['POST', 'PUT', 'PATCH', 'DELETE'];
+
+const optionProperties: Property[] = [
+  { name: 'batchSize', displayName: 'Items in a batch', type: 'number', default: 50 },
+  { name: 'batchInterval', displayName: 'Pause between batches (ms)', type: 'number', default: 1000 },
+  {
+    name: 'bodyContentType',
+    displayName: 'Kind of body',
+    type: 'options',
+    default: 'json',
+    options: choices({
+      json: 'JSON',
+      raw: 'Text or a file',
+      'multipart-form-data': 'Multipart form',
+      'form-urlencoded': 'URL-encoded form',
+    }),
+  },
+  { name: 'bodyContentCustomMimeType', displayName: 'Media type of the body', type: 'string', default: '' },
+  toggle('followRedirect', 'Follow redirects of GET and HEAD', true),
+  toggle('followAllRedirects', 'Follow redirects of every method'),
+  toggle('fullResponse', 'Include the status and headers'),
+  toggle('ignoreResponseCode', 'Treat any status as success'),
+  toggle('splitIntoItems', 'Split an array into items'),
+  toggle('useQueryString', 'Write an array in the query as a=1&a=2'),
+  ...connectionOptions,
+];
+
+export const legacyProperties: Property[] = [
+  {
+    name: 'authentication',
+    displayName: 'Authentication',
+    type: 'options',
+    default: 'none',
+    noDataExpression: true,
+    options: choices({
+      none: 'None',
+      basicAuth: 'Basic',
+      digestAuth: 'Digest',
+      headerAuth: 'Header',
+      queryAuth: 'Query parameter',
+    }),
+    displayOptions: { show: { '@version': [1] } },
+  },
+  { name: 'requestMethod', displayName: 'Method', type: 'options', default: 'GET', options: methods },
+  toggle('allowUnauthorizedCerts', 'Accept any TLS certificate'),
+  {
+    name: 'responseFormat',
+    displayName: 'Read the reply as',
+    type: 'options',
+    default: 'json',
+    options: choices({ json: 'JSON', string: 'Text', file: 'A file' }),
+  },
+  ...shownWhen({ responseFormat: ['string', 'file'] }, [
+    { name: 'dataPropertyName', displayName: 'Put it under', type: 'string', default: 'data' },
+  ]),
+  { ...toggle('jsonParameters', 'Give the query, headers and body as JSON'), noDataExpression: true },
+  ...shownWhen({ jsonParameters: [false] }, [
+    rows('queryParametersUi', 'Query', 'parameter'),
+    rows('headerParametersUi', 'Headers', 'parameter'),
+    ...shownWhen({ requestMethod: METHODS_WITH_BODY }, [rows('bodyParametersUi', 'Body', 'parameter')]),
+  ]),
+  ...shownWhen({ jsonParameters: [true] }, [
+    { name: 'queryParametersJson', displayName: 'Query', type: 'json', default: '' },
+    { name: 'headerParametersJson', displayName: 'Headers', type: 'json', default: '' },
+    ...shownWhen({ requestMethod: METHODS_WITH_BODY }, [
+      { ...toggle('sendBinaryData', 'Send a file'), noDataExpression: true },
+    ]),
+  ]),
+  ...shownWhen({ sendBinaryData: [false] }, [
+    { name: 'bodyParametersJson', displayName: 'Body', type: 'json', default: '' },
+  ]),
+  ...shownWhen({ sendBinaryData: [true] }, [
+    {
+      name: 'binaryPropertyName',
+      displayName: 'File',
+      description: 'For a multipart form: `part:file`, separated by commas.',
+      type: 'string',
+      default: 'data',
+    },
+  ]),
+  { name: 'options', displayName: 'Options', type: 'collection', default: {}, options: optionProperties },
+];
+
+export function legacyCredentialType({ authentication, genericAuthType }: LegacyParameters): string | undefined {
+  return genericAuthType ?? CREDENTIAL_TYPES.get(authentication);
+}
+
+export function fromLegacy(legacy: LegacyParameters): Parameters {
+  const { requestMethod: method, responseFormat, options } = legacy;
+  const { batchSize = -1, batchInterval = 1000, followAllRedirects, followRedirect = true } = options;
+  const mediaType = options.bodyContentCustomMimeType || undefined;
+  return {
+    method,
+    url: legacy.url,
+    genericAuthType: legacyCredentialType(legacy),
+    queryParameters: { parameters: legacy.queryParametersUi?.parameter },
+    jsonQuery: legacy.queryParametersJson,
+    headerParameters: {
+      parameters: [...(legacy.headerParametersUi?.parameter ?? []), { name: 'content-type', value: mediaType }],
+    },
+    jsonHeaders: legacy.headerParametersJson,
+    ...(METHODS_WITH_BODY.includes(method) && bodyOf(legacy)),
+    options: {
+      ...options,
+      allowUnauthorizedCerts: legacy.allowUnauthorizedCerts,
+      batching: { batch: { batchSize, batchInterval } },
+      queryParameterArrays: options.useQueryString ? 'repeat' : 'indices',
+      redirect: {
+        redirect: { followRedirects: followAllRedirects || (followRedirect && /^(?:GET|HEAD)$/.test(method)) },
+      },
+      response: {
+        response: {
+          responseFormat: responseFormat === 'string' ? 'text' : responseFormat,
+          outputPropertyName: legacy.dataPropertyName,
+          fullResponse: options.fullResponse,
+          neverError: options.ignoreResponseCode,
+          keepArray: !options.splitIntoItems,
+        },
+      },
+    },
+  };
+}
+
+function bodyOf({
+  binaryPropertyName,
+  bodyParametersJson: given,
+  bodyParametersUi,
+  options,
+}: LegacyParameters): Partial<Parameters> {
+  const { bodyContentType: contentType = 'json' } = options;
+  if (binaryPropertyName !== undefined) {
+    if (contentType !== 'multipart-form-data')
+      return { contentType: 'binaryData', inputDataFieldName: binaryPropertyName };
+    return { contentType, bodyParameters: { parameters: binaryPropertyName.split(',').map(filePart) } };
+  }
+  let pairs = bodyParametersUi?.parameter ?? [];
+  if (given) {
+    if (contentType === 'raw') return { contentType, body: given };
+    if (contentType === 'json') return { contentType, specifyBody: 'json', jsonBody: given };
+    const fields = jsonParameter(given, 'bodyParametersJson', parseJson);
+    if (!isObject(fields)) throw new NodeError('The parameter "bodyParametersJson" must be a JSON object');
+    pairs = pairsOf(fields);
+  }
+  return pairs.length > 0
+    ? { contentType: contentType === 'raw' ? 'json' : contentType, bodyParameters: { parameters: pairs } }
+    : {};
+}
+
+function filePart(entry: string): BodyPair {
+  const [file = '', name = 'file'] = entry
+    .split(':')
+    .map((word) => word.trim())
+    .reverse();
+  return { name, value: undefined, inputDataFieldName: file };
+}

@@ -1,0 +1,197 @@
+import type { DisplayOptions, NodeDescription, OptionsProperty, Property } from '@millrace/node-kit';
+import { disableDotNotation, fieldList } from '../lists/properties.ts';
+
+type Show = NonNullable<DisplayOptions['show']>;
+
+export const MAX_INPUTS = 10;
+
+const V1 = { '@version': [1] };
+const V2 = { '@version': [2, 2.1] };
+const V3 = { '@version': [3, 3.1, 3.2] };
+const BY_FIELDS: Show[] = [{ '/combinationMode': ['mergeByFields'] }, { '/combineBy': ['combineByFields'] }];
+const BY_POSITION: Show[] = [{ '/combinationMode': ['mergeByPosition'] }, { '/combineBy': ['combineByPosition'] }];
+const BY_KEY = { mode: ['keepKeyMatches', 'removeKeyMatches', 'mergeByKey'] };
+const INPUTS = { input1: 'Input 1', input2: 'Input 2' };
+
+/** The first choice is the default. */
+function choice(name: string, displayName: string, choices: Record<string, string>, show?: Show): OptionsProperty {
+  const options = Object.entries(choices).map(([value, label]) => ({ name: label, value }));
+  return { name, displayName, type: 'options', default: options[0]!.value, options, displayOptions: { show } };
+}
+
+/** A choice that decides which other parameters apply. */
+function selector(...given: Parameters<typeof choice>): Property {
+  return { ...choice(...given), noDataExpression: true };
+}
+
+function text(name: string, displayName: string): Property {
+  return { name, displayName, type: 'string', default: '' };
+}
+
+function flag(name: string, displayName: string, description?: string): Property {
+  return { name, displayName, description, type: 'boolean', default: false };
+}
+
+/** Shows a property in any one of several situations. */
+function shownWhen(situations: Show[], property: Property): Property[] {
+  return situations.map((show) => ({ ...property, displayOptions: { show } }));
+}
+
+const clashHandling: Property = {
+  name: 'clashHandling',
+  displayName: 'Clash Handling',
+  type: 'fixedCollection',
+  default: {},
+  options: [
+    {
+      name: 'values',
+      displayName: 'Values',
+      values: [
+        choice('resolveClash', 'When Fields Clash', {
+          preferLast: 'Prefer the Last Input',
+          ...Object.fromEntries(
+            Array.from({ length: MAX_INPUTS }, (_, index) => [`preferInput${index + 1}`, `Prefer Input ${index + 1}`]),
+          ),
+          addSuffix: 'Add the Input Number to Every Name',
+        }),
+        choice('mergeMode', 'Nested Fields', { deepMerge: 'Deep Merge', shallowMerge: 'Shallow Merge' }),
+        flag('overrideEmpty', 'Minimize Empty Fields', 'Null and empty text never replace another value.'),
+      ],
+    },
+  ],
+};
+
+const version1: Property[] = [
+  selector(
+    'mode',
+    'Mode',
+    {
+      append: 'Append',
+      keepKeyMatches: 'Keep Key Matches',
+      removeKeyMatches: 'Remove Key Matches',
+      mergeByKey: 'Merge by Key',
+      mergeByIndex: 'Merge by Index',
+      multiplex: 'Multiplex',
+      passThrough: 'Pass Through',
+      wait: 'Wait',
+    },
+    V1,
+  ),
+  choice('join', 'Join', { left: 'Left', inner: 'Inner', outer: 'Outer' }, { mode: ['mergeByIndex'] }),
+  ...shownWhen([BY_KEY], { ...text('propertyName1', 'Key in Input 1'), required: true }),
+  ...shownWhen([BY_KEY], { ...text('propertyName2', 'Key in Input 2'), required: true }),
+  choice(
+    'overwrite',
+    'Overwrite',
+    { always: 'Always', blank: 'If Blank', undefined: 'If Missing' },
+    { mode: ['mergeByKey'] },
+  ),
+  choice('output', 'Output', INPUTS, { mode: ['passThrough'] }),
+];
+
+const MODES = { append: 'Append', combine: 'Combine', chooseBranch: 'Choose Branch' };
+
+const version2: Property[] = [
+  selector('mode', 'Mode', MODES, V2),
+  selector(
+    'combinationMode',
+    'Combine By',
+    { mergeByFields: 'Matching Fields', mergeByPosition: 'Position', multiplex: 'All Combinations' },
+    { mode: ['combine'], ...V2 },
+  ),
+  choice('chooseBranchMode', 'Wait For', { waitForBoth: 'Both Inputs' }, { mode: ['chooseBranch'], ...V2 }),
+  choice('output', 'Output', { ...INPUTS, empty: 'One Empty Item' }, { mode: ['chooseBranch'], ...V2 }),
+];
+
+const version3: Property[] = [
+  selector('mode', 'Mode', { ...MODES, combineBySql: 'SQL Query (not supported)' }, V3),
+  selector(
+    'combineBy',
+    'Combine By',
+    { combineByFields: 'Matching Fields', combineByPosition: 'Position', combineAll: 'All Combinations' },
+    { mode: ['combine'], ...V3 },
+  ),
+  ...shownWhen([{ mode: ['append', 'chooseBranch', 'combineBySql'], ...V3 }, { combineBy: ['combineByPosition'] }], {
+    name: 'numberInputs',
+    displayName: 'Number of Inputs',
+    type: 'number',
+    default: 2,
+    noDataExpression: true,
+  }),
+  ...shownWhen([{ mode: ['combineBySql'] }], text('query', 'Query')),
+  ...shownWhen([{ combineBy: ['combineByFields'] }], {
+    ...flag('advanced', 'Fields to Match Have Different Names'),
+    noDataExpression: true,
+  }),
+  fieldList('fieldsToMatchString', 'Fields to Match', { show: { advanced: [false] } }),
+  choice('chooseBranchMode', 'Wait For', { waitForAll: 'All Inputs' }, { mode: ['chooseBranch'], ...V3 }),
+  choice(
+    'output',
+    'Output',
+    { specifiedInput: 'One Input', empty: 'One Empty Item' },
+    { mode: ['chooseBranch'], ...V3 },
+  ),
+  {
+    name: 'useDataOfInput',
+    displayName: 'Use Data of Input',
+    description: 'Counts from 1.',
+    type: 'number',
+    default: 1,
+    displayOptions: { show: { output: ['specifiedInput'], ...V3 } },
+  },
+];
+
+const combining: Property[] = [
+  ...shownWhen([{ combinationMode: ['mergeByFields'] }, { advanced: [true] }], {
+    name: 'mergeByFields',
+    displayName: 'Fields to Match',
+    type: 'fixedCollection',
+    default: {},
+    typeOptions: { multipleValues: true },
+    options: [
+      {
+        name: 'values',
+        displayName: 'Pair',
+        values: [text('field1', 'Input 1 Field'), text('field2', 'Input 2 Field')],
+      },
+    ],
+  }),
+  ...shownWhen(
+    BY_FIELDS,
+    choice('joinMode', 'Output Type', {
+      keepMatches: 'Keep Matches',
+      keepNonMatches: 'Keep Non-Matches',
+      keepEverything: 'Keep Everything',
+      enrichInput1: 'Enrich Input 1',
+      enrichInput2: 'Enrich Input 2',
+    }),
+  ),
+  choice(
+    'outputDataFrom',
+    'Output Data From',
+    { both: 'Both Inputs', ...INPUTS },
+    { joinMode: ['keepMatches', 'keepNonMatches'] },
+  ),
+  {
+    name: 'options',
+    displayName: 'Options',
+    type: 'collection',
+    default: {},
+    options: [
+      clashHandling,
+      ...shownWhen(BY_FIELDS, disableDotNotation),
+      ...shownWhen(BY_FIELDS, flag('fuzzyCompare', 'Fuzzy Compare', 'A value matches the same value written as text.')),
+      ...shownWhen(BY_FIELDS, choice('multipleMatches', 'Multiple Matches', { all: 'All', first: 'First Only' })),
+      ...shownWhen(BY_POSITION, flag('includeUnpaired', 'Include Unpaired Items')),
+    ],
+    displayOptions: { show: { mode: ['combine'] } },
+  },
+];
+
+export const description: NodeDescription = {
+  name: 'n8n-nodes-base.merge',
+  displayName: 'Merge',
+  description: 'Waits for several inputs, and appends, combines or chooses between their items.',
+  version: [1, 2, 2.1, 3, 3.1, 3.2],
+  properties: [...version1, ...version2, ...version3, ...combining],
+};
