@@ -1,4 +1,5 @@
 export * from './evaluate.ts';
+export { type Reader, ScopeReader } from './reader.ts';
 export * from './run-scope.ts';
 export * from './slow-path.ts';
-export * from './template.ts';
+export { compileForSandbox, compileTemplate, type Template, type TemplateStyle } from './template.ts';
