@@ -1,0 +1,23 @@
+import { readSettings, requireSettings, toConfig } from '@millrace/config';
+import type { Registry } from 'prom-client';
+import { DataFolder } from './data-folder.ts';
+import type { Held } from './lifetime.ts';
+import { requireFreePort, serveHealth, serveMetrics } from './listeners.ts';
+import { openServices } from './open-services.ts';
+import type { Role } from './services/index.ts';
+
+/** One service, for a container. It writes to the disk only if it is a gateway and has been given no API key. */
+export async function startSingle(held: Held, role: Role): Promise<void> {
+  const settings = readSettings(process.env);
+  requireSettings(settings, ['encryptionKey', 'natsUrl', 'mongoUrl']);
+  let registry: Registry | undefined = undefined;
+  await serveMetrics(settings, () => registry);
+  if (role === 'gateway') await requireFreePort(settings);
+  else await serveHealth(settings, () => registry !== undefined && !held.disposed);
+
+  const folder = role === 'gateway' && !settings.apiKey ? new DataFolder(settings) : undefined;
+  const config = folder?.config() ?? toConfig(settings, settings.encryptionKey);
+  registry = await openServices(held, { roles: [role], config, platform: 'cluster' });
+  console.log(`The ${role} is ready on port ${settings.port}`);
+  if (folder) console.log(`The API key is in ${folder.apiKeySource()}`);
+}

@@ -1,0 +1,51 @@
+// Usage: node scripts/build.js [outdir]
+import { cp, readdir, readFile, rm } from 'node:fs/promises';
+import { join, resolve } from 'node:path';
+import { transformFile } from '@swc/core';
+import { build } from 'esbuild';
+import { buildSandbox } from './build-sandbox.js';
+import { jsc } from './swc-options.js';
+
+const root = resolve(import.meta.dirname, '..');
+const outdir = resolve(process.argv[2] ?? join(root, 'dist'));
+const { version } = JSON.parse(await readFile(join(root, 'package.json'), 'utf8'));
+
+const workspace = {
+  name: 'workspace',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^[^./]/ }, ({ path }) =>
+      path.startsWith('@millrace/') ? undefined : { path, external: true },
+    );
+    bundler.onLoad({ filter: /\.ts$/ }, async ({ path }) => ({
+      contents: (await transformFile(path, { jsc, sourceMaps: 'inline' })).code,
+    }));
+  },
+};
+
+/** Chunks lie beside `main.js`, so `import.meta.dirname` is the same folder in all of them. */
+async function buildMain() {
+  const { metafile } = await build({
+    absWorkingDir: root,
+    entryPoints: ['./apps/cli/src/main.ts'],
+    outdir,
+    bundle: true,
+    splitting: true,
+    platform: 'node',
+    format: 'esm',
+    keepNames: true,
+    sourcemap: true,
+    metafile: true,
+    define: { MILLRACE_VERSION: JSON.stringify(version) },
+    plugins: [workspace],
+  });
+  const written = new Set(Object.keys(metafile.outputs).map((path) => resolve(root, path)));
+  const chunks = (await readdir(outdir)).filter((name) => /-[A-Z0-9]{8}\.js(\.map)?$/.test(name));
+  for (const name of chunks) if (!written.has(join(outdir, name))) await rm(join(outdir, name));
+}
+
+async function copyExample() {
+  await rm(join(outdir, 'example'), { recursive: true, force: true });
+  await cp(join(root, 'examples/clinic'), join(outdir, 'example'), { recursive: true });
+}
+
+await Promise.all([buildMain(), buildSandbox(join(outdir, 'sandbox')), copyExample()]);
