@@ -1,0 +1,4 @@
+export * from './child.ts';
+export * from './mongo.ts';
+export * from './nats.ts';
+export * from './server.ts';

@@ -1,0 +1,25 @@
+import { once } from 'node:events';
+import { connect } from 'node:net';
+import { unpackDebianPackage } from './debian.ts';
+import { LOOPBACK, type ServerKind } from './server.ts';
+
+const GREETING_LIMIT_MS = 2000;
+
+export const NATS: ServerKind = {
+  program: {
+    name: 'nats',
+    executable: 'usr/sbin/nats-server',
+    tools: ['apt-get'],
+    install: (aptGet, folder) => unpackDebianPackage(aptGet, 'nats-server', folder),
+    advice: 'Install nats-server 2.9 or later, or set MILLRACE_NATS_URL',
+  },
+  image: 'nats:2.10',
+  arguments: ({ host, port, folder }) => ['--jetstream', `--addr=${host}`, `--port=${port}`, `--store_dir=${folder}`],
+  url: (port) => `nats://${LOOPBACK}:${port}`,
+
+  /** The server speaks first. */
+  async probe(port) {
+    const socket = connect(port, LOOPBACK);
+    await once(socket, 'data', { signal: AbortSignal.timeout(GREETING_LIMIT_MS) }).finally(() => socket.destroy());
+  },
+};

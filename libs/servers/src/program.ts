@@ -1,0 +1,60 @@
+import { execFile } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import { mkdir, mkdtemp, rm, symlink } from 'node:fs/promises';
+import { homedir } from 'node:os';
+import { basename, delimiter, join } from 'node:path';
+import { promisify } from 'node:util';
+
+/** Debian puts servers here, which is not on an ordinary user's PATH. */
+const SYSTEM_PROGRAMS = '/usr/sbin';
+
+export interface Program {
+  /** Its folder in the cache. */
+  name: string;
+  /** Where the executable lies in that folder. */
+  executable: string;
+  /** Package tools that can fetch it. The first one on PATH is used. */
+  tools: string[];
+  install(tool: string, folder: string): Promise<void>;
+  /** What to do by hand. */
+  advice: string;
+}
+
+export const run = promisify(execFile);
+
+function cacheFolder(): string {
+  return join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'millrace');
+}
+
+function onPath(command: string): string | undefined {
+  const folders = [...(process.env.PATH ?? '').split(delimiter).filter(Boolean), SYSTEM_PROGRAMS];
+  return folders.map((folder) => join(folder, command)).find(existsSync);
+}
+
+/** The executable, if it is on PATH or was fetched before. */
+export function findProgram({ name, executable }: Program): string | undefined {
+  return onPath(basename(executable)) ?? [join(cacheFolder(), name, executable)].find(existsSync);
+}
+
+export async function provideProgram(program: Program): Promise<string> {
+  const found = findProgram(program);
+  if (found) return found;
+  const command = basename(program.executable);
+  const tool = program.tools.map(onPath).find(Boolean);
+  if (!tool) throw new Error(`${command} is not on PATH. ${program.advice}`);
+
+  const home = join(cacheFolder(), program.name);
+  console.error(`Fetching ${command} into ${home}`);
+  await mkdir(cacheFolder(), { recursive: true });
+  // A conda prefix cannot be moved, so a link marks the first whole installation.
+  const draft = await mkdtemp(`${home}-`);
+  try {
+    await program.install(tool, join(draft, 'root'));
+    await symlink(join(draft, 'root'), home);
+  } catch (cause) {
+    await rm(draft, { recursive: true, force: true });
+    const reason = (cause as Error).message.trim().split('\n').at(-1);
+    if (!findProgram(program)) throw new Error(`Cannot fetch ${command} (${reason}). ${program.advice}`, { cause });
+  }
+  return join(home, program.executable);
+}
