@@ -13,11 +13,14 @@ function fail(error: unknown): void {
   process.exitCode = 1;
 }
 
-/** Starts a command, and ends the process after SIGTERM or SIGINT, or when the start fails. */
-export async function runUntilStopped(start: (held: Held) => Promise<void>): Promise<never> {
+/** Starts a command, and ends the process after one of the signals, or when the start fails. */
+export async function runUntilStopped(
+  start: (held: Held) => Promise<void>,
+  signals: NodeJS.Signals[] = ['SIGTERM', 'SIGINT'],
+): Promise<never> {
   const held = new AsyncDisposableStack();
   // A repeated signal changes nothing: a terminal and npm both pass on one Ctrl-C.
-  const stopped = new Promise((resolve) => process.on('SIGTERM', resolve).on('SIGINT', resolve));
+  const stopped = new Promise((resolve) => signals.forEach((signal) => process.on(signal, resolve)));
   const started = start(held).then(flushCompileCache);
   await Promise.race([stopped, started.then(() => stopped)]).catch(fail);
   await held.disposeAsync().catch(fail);

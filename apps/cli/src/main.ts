@@ -49,10 +49,13 @@ for (const role of Object.keys(DUTIES) as Role[])
     .description(`run one ${role}, which ${DUTIES[role]}`)
     .action(() => runUntilStopped(async (held) => (await import('./single.ts')).startSingle(held, role)));
 
-program
-  .command('member <role> <replica>', { hidden: true })
-  .action((role: Role, replica: string) =>
-    runUntilStopped(async (held) => (await import('./cluster/member.ts')).startMember(held, role, replica)),
+program.command('member <role> <replica>', { hidden: true }).action((role: Role, replica: string) => {
+  // A Ctrl-C reaches the supervisor too, which stops its members in order.
+  process.on('SIGINT', () => {});
+  return runUntilStopped(
+    async (held) => (await import('./cluster/member.ts')).startMember(held, role, replica),
+    ['SIGTERM'],
   );
+});
 
 await program.parseAsync();
