@@ -4,7 +4,7 @@ import type { NodeContext } from './context.ts';
 import { filesIn } from './index.ts';
 import type { NodeType } from './node-type.ts';
 import { evaluateDeferred, PreparedNode } from './parameters/prepared-node.ts';
-import type { NodeResult } from './result.ts';
+import type { NodeResult, Outputs } from './result.ts';
 
 export interface NodeTest {
   /** Default: the newest. */
@@ -31,6 +31,12 @@ function only<T extends object>(members: Partial<T>): T {
   }) as T;
 }
 
+/** Items are shared between node runs, so a node that changes its input must fail its test. */
+function frozen<T>(value: T): T {
+  if (typeof value === 'object' && value !== null) Object.values(Object.freeze(value)).forEach(frozen);
+  return value;
+}
+
 export function prepareNode(type: NodeType, { version, parameters = {} }: NodeTest): PreparedNode {
   const typeVersion = version ?? Math.max(...type.description.version);
   return new PreparedNode(
@@ -43,7 +49,7 @@ export function prepareNode(type: NodeType, { version, parameters = {} }: NodeTe
 export async function runNode(type: NodeType, test: NodeTest): Promise<NodeResult> {
   const prepared = prepareNode(type, test);
   if (prepared.problems.length > 0) throw new Error(prepared.problems.join('\n'));
-  const inputs = test.inputs ?? [(test.items ?? [{}]).map((json) => ({ json }))];
+  const inputs = frozen(test.inputs ?? [(test.items ?? [{}]).map((json) => ({ json }))]);
   const items = inputs[0] ?? [];
   const version = prepared.node.typeVersion;
   const slowPath = only<SlowPath>({});
@@ -71,6 +77,7 @@ export async function runNode(type: NodeType, test: NodeTest): Promise<NodeResul
       inputs,
       items,
       carry: undefined,
+      typed: prepared.parameters,
       pending: (limit) => [...items.keys()].slice(0, limit),
       parameters: async (index = 0) => (await prepared.evaluate(scope, [index], slowPath))(index),
       parametersFor: (indexes) => prepared.evaluate(scope, indexes, slowPath),
@@ -84,4 +91,11 @@ export async function runNode(type: NodeType, test: NodeTest): Promise<NodeResul
       ...test.context,
     }),
   );
+}
+
+/** The JSON on each output of `runNode`. Throws the first failure of an item. */
+export async function jsonOutputs(type: NodeType, test: NodeTest): Promise<JsonObject[][]> {
+  const { outputs, failures } = (await runNode(type, test)) as Outputs;
+  if (failures?.[0]) throw failures[0].error;
+  return outputs.map((items) => items.map(({ json }) => json));
 }
