@@ -56,26 +56,6 @@ export interface Part {
   failures: FailedItem[];
 }
 
-export interface JobStart {
-  kind: 'jobStart';
-  job: number;
-  snapshot: string;
-  workflowId: string;
-  caller: { job: number; node: string; run: number };
-  at: number;
-  /** The job goes on in a journal of its own. */
-  detached?: true;
-}
-
-export type JobStatus = 'success' | 'error' | 'canceled';
-
-export interface JobEnd {
-  kind: 'jobEnd';
-  job: number;
-  status: JobStatus;
-  at: number;
-}
-
 /** The bottom of a job's stack of due tasks, moved out of the cursor. */
 export interface DuePage {
   kind: 'due';
@@ -92,7 +72,7 @@ export interface StaticData {
   stamp: number;
 }
 
-export type Entry = NodeRun | Part | JobStart | JobEnd | DuePage | StaticData;
+export type Entry = NodeRun | Part | DuePage | StaticData;
 export type EntryOf<K extends Entry['kind']> = Extract<Entry, { kind: K }>;
 
 /** The journal as the engine sees it. */

@@ -1,5 +1,8 @@
 import type { Cursor, Entry } from '@millrace/engine';
+import type { Blobs } from '@millrace/node-kit';
 import type { EntryRef, Item, JsonObject } from '@millrace/workflow';
+import { type Payload, seal, unseal } from './payload.ts';
+import type { JournalRecord } from './record.ts';
 
 /** What a record adds to its journal. Only workers, and the API when it is asked for data, open it. */
 export interface Body {
@@ -31,7 +34,16 @@ interface StoredBody {
   cursor?: Cursor;
 }
 
-export function encodeBody({ entries, cursor }: Body): string {
+export async function sealBody(body: Body, blobs: Blobs): Promise<{ body: Payload; size: number }> {
+  const text = encodeBody(body);
+  return { body: await seal(text, blobs), size: text.length };
+}
+
+export async function openBody({ body }: JournalRecord, blobs: Blobs): Promise<Body> {
+  return body === undefined ? { entries: [] } : decodeBody(await unseal(body, blobs));
+}
+
+function encodeBody({ entries, cursor }: Body): string {
   const places = new Map<JsonObject, number>();
   const table: JsonObject[] = [];
   const store = ({ json, pairedItem, binary }: Item): StoredItem => {
@@ -45,7 +57,7 @@ export function encodeBody({ entries, cursor }: Body): string {
   return JSON.stringify({ table, entries: stored, cursor });
 }
 
-export function decodeBody(text: string): Body {
+function decodeBody(text: string): Body {
   const { table, entries, cursor } = JSON.parse(text) as StoredBody;
   const restore = ([place, link, binary]: StoredItem): Item => {
     const [json, pairedItem] = [table[place]!, link ?? undefined];

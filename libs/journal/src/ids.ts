@@ -7,6 +7,8 @@ const TIME_DIGITS = 13;
 const SUFFIX_DIGITS = 6;
 const SUFFIXES = 10 ** SUFFIX_DIGITS;
 const SEQ_DIGITS = 9;
+/** A retry's records are stored before its row, so it draws from suffixes that no other execution has. */
+const FIRST_RETRY_SUFFIX = 900_000;
 
 export function executionIdAt(time: number, suffix: number): string {
   return String(time).padStart(TIME_DIGITS, '0') + String(suffix).padStart(SUFFIX_DIGITS, '0');
@@ -19,14 +21,18 @@ export class ExecutionIds {
 
   next(now: number): string {
     if (now > this.#time) [this.#time, this.#suffix] = [now, randomInt(SUFFIXES / 2)];
-    else if (++this.#suffix === SUFFIXES) [this.#time, this.#suffix] = [this.#time + 1, 0];
+    else if (++this.#suffix === FIRST_RETRY_SUFFIX) [this.#time, this.#suffix] = [this.#time + 1, 0];
     return executionIdAt(this.#time, this.#suffix);
   }
 }
 
 /** The id of an execution that a record causes. Whoever derives it gets the same one, for each `turn`. */
 export function derivedExecutionId(time: number, cause: string, turn: number): string {
-  return executionIdAt(time, hash('sha256', `${cause}#${turn}`, 'buffer').readUInt32BE() % SUFFIXES);
+  return executionIdAt(time, hash('sha256', `${cause}#${turn}`, 'buffer').readUInt32BE() % FIRST_RETRY_SUFFIX);
+}
+
+export function retryExecutionId(now: number): string {
+  return executionIdAt(now, randomInt(FIRST_RETRY_SUFFIX, SUFFIXES));
 }
 
 export function acceptedAt(journal: string): number {

@@ -2,6 +2,7 @@ export * from './body.ts';
 export * from './consequences.ts';
 export * from './extras.ts';
 export * from './ids.ts';
+export * from './job-events.ts';
 export * from './outside-records.ts';
 export * from './payload.ts';
 export * from './record.ts';

@@ -2,15 +2,15 @@ import { randomUUID } from 'node:crypto';
 import type { NodeRun } from '@millrace/engine';
 import { type Blobs, jsonReply, type Reply } from '@millrace/node-kit';
 import type { Item } from '@millrace/workflow';
-import { encodeBody } from './body.ts';
+import { sealBody } from './body.ts';
 import type { Extras } from './extras.ts';
-import { seal } from './payload.ts';
 import { type End, FORMAT_VERSION, type JournalRecord, type Next, type OpenRequest, type Origin } from './record.ts';
 import { encodeReply } from './reply.ts';
 
 // The records that no step makes. None of them holds a cursor: the next step takes it from the record before.
 
 const LONGEST_MESSAGE = 500;
+const QUEUE: Next = { kind: 'queue' };
 
 export interface Start {
   journal: string;
@@ -26,8 +26,8 @@ export async function startRecord(
   blobs: Blobs,
 ): Promise<JournalRecord> {
   const run: NodeRun = { kind: 'run', job: 0, node: trigger, index: 0, startedAt: at, ms: 0, sources: [], outputs };
-  const body = await seal(encodeBody({ entries: [run] }), blobs);
-  return { v: FORMAT_VERSION, journal, seq: 0, at, madeBy: 'trigger', origin, next: { kind: 'queue' }, request, body };
+  const { body, size } = await sealBody({ entries: [run] }, blobs);
+  return { v: FORMAT_VERSION, journal, seq: 0, at, madeBy: 'trigger', origin, next: QUEUE, request, body, size };
 }
 
 /** The record after `last`, with what every record hands on. */
@@ -42,7 +42,7 @@ export function recordAfter(
 }
 
 export function timerRecord(last: JournalRecord, now: number): JournalRecord {
-  return recordAfter(last, 'timer', now, { kind: 'queue' });
+  return recordAfter(last, 'timer', now, QUEUE);
 }
 
 export async function resumeRecord(
@@ -52,13 +52,22 @@ export async function resumeRecord(
   request: OpenRequest | undefined,
   blobs: Blobs,
 ): Promise<JournalRecord> {
-  const body = await seal(encodeBody({ entries: [{ kind: 'part', outputs, failures: [] }] }), blobs);
   return {
-    ...recordAfter(last, 'resume', now, { kind: 'queue' }),
+    ...recordAfter(last, 'resume', now, QUEUE),
     nonce: randomUUID(),
     request: request ?? last.request,
-    body,
+    ...(await sealBody({ entries: [{ kind: 'part', outputs, failures: [] }] }, blobs)),
   };
+}
+
+/** A record of a failed journal as its retry holds it: the same entries at the same places, and no consequences. */
+export function copyForRetry(record: JournalRecord, journal: string, origin: Origin): JournalRecord {
+  const { v, seq, at, madeBy, next, jobs, body, size } = record;
+  return { v, journal, seq, at, madeBy, origin, next, jobs, body, size };
+}
+
+export function retryRecord(lastCopy: JournalRecord, now: number): JournalRecord {
+  return recordAfter(lastCopy, 'retry', now, QUEUE);
 }
 
 export function endOf(status: End['status'], message: string, node?: string): End {

@@ -6,7 +6,7 @@ import type { Blobs } from '@millrace/node-kit';
 export type Payload = string | { zstd: Uint8Array } | { blob: string };
 
 const LONGEST_PLAIN = 8 * 1024;
-/** A record has at most three payloads, which keeps it well inside a NATS message of 1 MB. */
+/** A record has at most four payloads, which keeps it well inside a NATS message of 1 MB. */
 const LARGEST_INLINE = 128 * 1024;
 const FASTEST = { params: { [constants.ZSTD_c_compressionLevel]: 1 }, chunkSize: 256 * 1024 };
 

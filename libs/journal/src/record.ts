@@ -72,8 +72,11 @@ export interface JournalRecord {
   reply?: { gateway: string; seq: number; content: Payload };
   /** `Extras`. */
   extras?: Payload;
-  /** A `Body`. */
+  /** A list of `JobEvent`s. They are apart from the body, so the tree of jobs can be read without any items. */
+  jobs?: Payload;
+  /** A `Body`, and the length of its JSON. */
   body?: Payload;
+  size?: number;
 }
 
 /** Plain MessagePack, which any language can read. */
@@ -108,13 +111,14 @@ const HEADER_BYTES = 2048;
 export const LARGEST_HEADER_PART = 32 * 1024;
 
 /** At least the bytes that a record takes in a message. */
-export function recordWeight({ body, extras, reply, next, request }: JournalRecord): number {
+export function recordWeight({ body, jobs, extras, reply, next, request }: JournalRecord): number {
   const isLarge =
     (next.kind === 'wait' && next.webhook) || (request?.answer.by === 'lastNode' && request.answer.headers);
   return (
     HEADER_BYTES +
     (isLarge ? 2 * LARGEST_HEADER_PART : 0) +
     weightOf(body) +
+    weightOf(jobs) +
     weightOf(extras) +
     weightOf(reply?.content)
   );

@@ -19,6 +19,8 @@ export interface NodeContext<P> {
   /** What the last `progress` handed on. */
   readonly carry: Json | undefined;
 
+  /** The parameters as they were typed: with defaults, and an expression as its text. */
+  readonly typed: P;
   /** Throws `NodeError` when an expression fails. Works for index 0 on an empty input too. */
   parameters(itemIndex?: number): Promise<P>;
   /** Evaluates for many items in one go. The function throws for an item whose expression failed. */

@@ -1,4 +1,4 @@
-export { isObject, messageOf, NodeError, parseJson, relink } from '@millrace/workflow';
+export { definitionSchema, isObject, messageOf, NodeError, parseJson, relink } from '@millrace/workflow';
 export type { BinaryFile, Delivery, Item, Json, JsonObject, Link } from '@millrace/workflow';
 export * from './code.ts';
 export * from './context.ts';

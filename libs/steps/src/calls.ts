@@ -73,7 +73,7 @@ export async function startCall(step: StepState, turn: Turn, call: Call): Promis
   const trigger = entrance.node.name;
   const started = { job: ++cursor.jobsStarted, snapshot: callee.id, workflowId: callee.snapshot.workflowId };
   const caller = { job: turn.job.id, node: turn.node.name, run: runIndexOf(turn.job, turn.node.name) };
-  journal.add({ kind: 'jobStart', ...started, caller, at: now, detached: call.detached || undefined });
+  step.jobEvents.push({ kind: 'start', ...started, caller, at: now, detached: call.detached || undefined });
 
   if (call.detached) {
     if (step.addExtra('detached', { ...started, trigger, items }) >= MOST_DETACHED_PER_STEP) step.mustCommit = true;

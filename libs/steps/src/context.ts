@@ -39,6 +39,10 @@ export class Context implements NodeContext<unknown> {
     this.#scope = new Scope(step, turn);
   }
 
+  get typed(): unknown {
+    return this.turn.prepared.parameters;
+  }
+
   get onError(): OnError {
     return onErrorOf(this.turn.node);
   }

@@ -1,10 +1,11 @@
+import type { Catalog } from '@millrace/catalog';
 import { advance, type Cursor, deadlineFrom, newJob, postponeDeadlines } from '@millrace/engine';
 import { entryRef, type JournalRecord } from '@millrace/journal';
-import type { Services } from './services.ts';
+import { reopened } from './reopening.ts';
 import type { StepJournal } from './step-journal.ts';
 
 /** Where the execution stands after a record, as a cursor that the step may change. */
-export async function cursorAfter(record: JournalRecord, journal: StepJournal, { catalog }: Services): Promise<Cursor> {
+export async function cursorAfter(record: JournalRecord, journal: StepJournal, catalog: Catalog): Promise<Cursor> {
   const body = await journal.body(record.seq);
   switch (record.madeBy) {
     case 'trigger': {
@@ -20,9 +21,9 @@ export async function cursorAfter(record: JournalRecord, journal: StepJournal, {
     case 'step':
       return structuredClone(body.cursor!);
     case 'retry': {
-      const cursor = structuredClone(body.cursor!);
-      cursor.jobs[0]!.deadline = deadlineFrom(Date.now(), (await catalog.snapshot(record.origin.snapshot)).settings);
-      return cursor;
+      let before = await journal.record(record.seq - 1);
+      while (before.madeBy !== 'step' && before.madeBy !== 'trigger') before = await journal.record(before.seq - 1);
+      return reopened(await cursorAfter(before, journal, catalog), record.origin.snapshot, journal, catalog);
     }
     case 'timer':
     case 'resume': {

@@ -1,5 +1,5 @@
 import type { Entries, Entry, EntryOf } from '@millrace/engine';
-import { type Body, decodeBody, entryRef, indexOf, type JournalRecord, seqOf, unseal } from '@millrace/journal';
+import { type Body, entryRef, indexOf, type JournalRecord, openBody, seqOf } from '@millrace/journal';
 import type { Blobs } from '@millrace/node-kit';
 import type { Storage } from '@millrace/storage';
 import { type EntryRef, NotLoaded } from '@millrace/workflow';
@@ -78,9 +78,9 @@ export class StepJournal implements Entries {
   async body(seq: number): Promise<Body> {
     let body = this.#opened(seq);
     if (!body) {
-      const { body: payload } = await this.record(seq);
-      const text = payload === undefined ? undefined : await unseal(payload, this.blobs);
-      body = text === undefined ? { entries: [], size: 0 } : { ...decodeBody(text), size: text.length };
+      const record = await this.record(seq);
+      const { entries, cursor } = await openBody(record, this.blobs);
+      body = { entries, cursor, size: record.size ?? 0 };
       this.#bodies.set(seq, body);
     }
     return body;

@@ -1,5 +1,5 @@
 import { beginAttempt, canRun, overdueDepth, takeTask } from '@millrace/engine';
-import { encodeBody, encodeReply, type JournalRecord, type Next, recordAfter, seal } from '@millrace/journal';
+import { encodeReply, type JournalRecord, type Next, recordAfter, seal, sealBody } from '@millrace/journal';
 import { whenLoaded } from '@millrace/workflow';
 import { cursorAfter } from './opening.ts';
 import type { Services } from './services.ts';
@@ -37,7 +37,7 @@ export class StepRunner {
   async run(previous: JournalRecord, options: StepOptions): Promise<StepResult> {
     const { services } = this;
     const journal = new StepJournal(services.storage, this.#cache, previous.journal, previous.seq + 1, previous);
-    const step = new StepState(services, journal, previous, await cursorAfter(previous, journal, services));
+    const step = new StepState(services, journal, previous, await cursorAfter(previous, journal, services.catalog));
     if (options.careful) step.cursor.careful = true;
     const sliceEnd = step.now() + TIME_SLICE_MS;
     let next: Next | undefined;
@@ -83,12 +83,13 @@ export class StepRunner {
   }
 
   async #result(step: StepState, next: Next): Promise<StepResult> {
-    const { journal, cursor, reply, extras } = step;
+    const { journal, cursor, reply, extras, jobEvents } = step;
     const body = { entries: journal.added, cursor };
-    const text = encodeBody(body);
     const record = recordAfter(step.previous, 'step', step.now(), next);
     record.request = step.request;
-    record.body = await seal(text, journal.blobs);
+    const sealed = await sealBody(body, journal.blobs);
+    Object.assign(record, sealed);
+    if (jobEvents.length > 0) record.jobs = await seal(JSON.stringify(jobEvents), journal.blobs);
     if (extras) record.extras = await seal(JSON.stringify(extras), journal.blobs);
     if (reply) {
       const { gateway, seq } = reply.to;
@@ -99,7 +100,7 @@ export class StepRunner {
       remember: () => {
         if (next.kind !== 'step') return;
         journal.share();
-        this.#cache.set(journal.id, journal.seq, { ...body, size: text.length });
+        this.#cache.set(journal.id, journal.seq, { ...body, size: sealed.size });
       },
     };
   }

@@ -1,6 +1,6 @@
 import type { PreparedWorkflow } from '@millrace/catalog';
 import type { Cursor, Job, Running } from '@millrace/engine';
-import type { Extras, JournalRecord, Mode, OpenRequest } from '@millrace/journal';
+import type { Extras, JobEvent, JournalRecord, Mode, OpenRequest } from '@millrace/journal';
 import { type Files, filesIn, type PreparedNode, type Reply } from '@millrace/node-kit';
 import type { Item } from '@millrace/workflow';
 import type { Services } from './services.ts';
@@ -25,6 +25,7 @@ export class StepState {
   request: OpenRequest | undefined;
   reply: { to: OpenRequest; reply: Reply } | undefined;
   extras: Extras | undefined;
+  readonly jobEvents: JobEvent[] = [];
   /** Whether the cursor has moved, so that it is no longer the committed one. */
   moved = false;
   /** Something must be committed before another node runs. */

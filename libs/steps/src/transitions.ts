@@ -1,5 +1,5 @@
-import { advance, beginAttempt, describeRun, type Failure, type JobStatus } from '@millrace/engine';
-import { type End, endOf, failureReply, type Next } from '@millrace/journal';
+import { advance, beginAttempt, describeRun, type Failure } from '@millrace/engine';
+import { type End, endOf, failureReply, type JobStatus, type Next } from '@millrace/journal';
 import { whenLoaded } from '@millrace/workflow';
 import { answerFromItems } from './answers.ts';
 import { failCall, returnFromCall } from './calls.ts';
@@ -55,7 +55,7 @@ export async function endJob(step: StepState, frame: Frame, ending: Ending): Pro
 
 async function leave(step: StepState, frame: Frame, status: JobStatus): Promise<void> {
   await saveStaticData(step, frame);
-  step.journal.add({ kind: 'jobEnd', job: frame.job.id, status, at: step.now() });
+  step.jobEvents.push({ kind: 'end', job: frame.job.id, status, at: step.now() });
   step.cursor.jobs.pop();
 }
 
