@@ -1,0 +1,28 @@
+// Usage: node scripts/run.js TASK [ARGUMENT...]
+// Every npm script starts here, on Node 20 or later, in a checkout where nothing may be installed yet.
+import { fileURLToPath } from 'node:url';
+import { becomeNode, exitWith, isSuitable } from '../bin/runtime.js';
+
+const JEST = ['--experimental-vm-modules', '--disable-warning=ExperimentalWarning', 'node_modules/jest/bin/jest.js'];
+
+/** `node` is the command line, with paths from the root, which is where npm runs scripts. */
+const TASKS = {
+  build: { needsBuild: true },
+  millrace: { needsBuild: true, node: ['--no-node-snapshot', 'dist/main.js'] },
+  bench: { needsBuild: true, node: ['test/bench/compare.ts'] },
+  jest: { node: JEST },
+  lint: { node: ['node_modules/oxlint/bin/oxlint', '--type-aware', '--deny-warnings'] },
+  typecheck: { node: ['node_modules/typescript7/bin/tsc'] },
+  prettier: { node: ['node_modules/.bin/prettier', '--log-level=warn'] },
+  nx: { node: ['node_modules/.bin/nx'] },
+};
+
+const [name, ...args] = process.argv.slice(2);
+const task = TASKS[name] ?? exitWith(`Name one of these tasks: ${Object.keys(TASKS).join(', ')}`);
+
+if (isSuitable) {
+  (await import('./checkout.js')).prepareCheckout(task);
+  if (task.node) becomeNode([...task.node, ...args]);
+} else {
+  becomeNode([fileURLToPath(import.meta.url), name, ...args]);
+}
