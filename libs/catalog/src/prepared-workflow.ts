@@ -1,6 +1,6 @@
-import { Plan } from '@millrace/engine';
+import { type Failure, Plan } from '@millrace/engine';
 import { type NodeType, PreparedNode, type Trigger } from '@millrace/node-kit';
-import type { Definition, Graph, WorkflowSettings } from '@millrace/workflow';
+import type { Definition, Graph, JsonObject, WorkflowSettings } from '@millrace/workflow';
 
 /** All that decides how a workflow runs. It is stored under the hash of its content, and executions refer to that. */
 export interface Snapshot extends Definition {
@@ -63,6 +63,18 @@ export class PreparedWorkflow {
       this.#hasResponder.set(name, found);
     }
     return found;
+  }
+
+  /** A failure as the API and error workflows show it. */
+  describeFailure({ message, description, parameter, itemIndex }: Failure, nodeName?: string): JsonObject {
+    const node = nodeName !== undefined && this.graph.has(nodeName) ? this.graph.node(nodeName) : undefined;
+    return {
+      name: 'NodeOperationError',
+      message,
+      description: description ?? null,
+      ...(node && { node: { name: node.name, type: node.type, parameters: node.parameters as JsonObject } }),
+      context: { ...(itemIndex !== undefined && { itemIndex }), ...(parameter !== undefined && { parameter }) },
+    };
   }
 
   /** Whether `callerPolicy` lets that workflow call this one, or use it as its error workflow. */

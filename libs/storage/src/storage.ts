@@ -1,5 +1,15 @@
-import { hash } from 'node:crypto';
-import { decodeRecord, executionOf, type JournalRecord, laneOf, recordId, toBytes } from '@millrace/journal';
+import { hash, randomUUID } from 'node:crypto';
+import { Batcher } from '@millrace/concurrency';
+import {
+  decodeRecord,
+  executionOf,
+  type JournalRecord,
+  laneOf,
+  recordId,
+  type StatusUpdate,
+  type Timer,
+  toBytes,
+} from '@millrace/journal';
 import type { Blobs } from '@millrace/node-kit';
 import { messageOf, Outage } from '@millrace/workflow';
 import type {
@@ -13,10 +23,12 @@ import type {
   NewExecution,
   Records,
   StaticDataStore,
+  StoredRecord,
   Timers,
 } from './ports.ts';
 
 const CHUNK_BYTES = 1024 * 1024;
+const RECORDS_PER_PAGE = 200;
 
 /** Makes every failure of a port an `Outage`, so that none is ever taken for a fault of a workflow. */
 function reportingOutages<Port extends object>(port: Port): Port {
@@ -52,7 +64,7 @@ export function newExecution(start: JournalRecord, cause: string, more?: Partial
   };
 }
 
-/** The store: a driver's ports, and the reads and writes that span several of them. */
+/** The store: a driver's ports, and single reads and writes that travel in batches or span several ports. */
 export class Storage {
   readonly executions: Executions;
   readonly records: Records;
@@ -62,6 +74,20 @@ export class Storage {
   readonly staticData: StaticDataStore;
   readonly documents: Documents;
   readonly #chunks: Chunks;
+
+  readonly #inserts = new Batcher<NewExecution, boolean>((rows) => this.executions.insert(rows));
+  readonly #appends = new Batcher<StoredRecord, boolean>((records) => this.records.insert(records));
+  readonly #advances = new Batcher<StatusUpdate>((updates) => this.executions.advance(updates));
+  readonly #timers = new Batcher<Timer>((timers) => this.timers.add(timers));
+  readonly #removals = new Batcher<string>((ids) => this.executions.remove(ids));
+  readonly #rows = new Batcher<string, ExecutionRow | undefined>(async (ids) => {
+    const rows = new Map((await this.executions.get(ids)).map((row) => [row.id, row]));
+    return ids.map((id) => rows.get(id));
+  });
+  readonly #existing = new Batcher<string, boolean>(async (ids) => {
+    const found = new Set(await this.records.existing(ids));
+    return ids.map((id) => found.has(id));
+  });
 
   constructor(private readonly driver: Driver) {
     this.executions = reportingOutages(driver.executions);
@@ -74,11 +100,46 @@ export class Storage {
     this.#chunks = reportingOutages(driver.chunks);
   }
 
-  /** Tells for each record whether it won. */
-  append(records: JournalRecord[]): Promise<boolean[]> {
-    return this.records.insert(
-      records.map((record) => ({ id: recordId(record.journal, record.seq), bytes: toBytes(record) })),
-    );
+  /** False when the id is taken by an execution of another cause. */
+  insert(row: NewExecution): Promise<boolean> {
+    return this.#inserts.add(row);
+  }
+
+  /** Tells whether the record won. */
+  append(record: JournalRecord): Promise<boolean> {
+    return this.#appends.add({ id: recordId(record.journal, record.seq), bytes: toBytes(record) });
+  }
+
+  advance(update: StatusUpdate): Promise<void> {
+    return this.#advances.add(update);
+  }
+
+  addTimer(timer: Timer): Promise<void> {
+    return this.#timers.add(timer);
+  }
+
+  /** Has an orchestrator look at a journal at that time, whatever becomes of the caller. */
+  remind(journal: string, dueAt: number): Promise<void> {
+    return this.addTimer({ id: `${journal}:${randomUUID()}`, journal, dueAt });
+  }
+
+  /** The stop is stored, and an orchestrator carries it out. */
+  async requestStop(journal: string): Promise<void> {
+    await this.executions.patch(journal, { stopRequested: true });
+    await this.remind(journal, Date.now());
+  }
+
+  /** Removes an execution with all its data. */
+  remove(execution: string): Promise<void> {
+    return this.#removals.add(execution);
+  }
+
+  row(journal: string): Promise<ExecutionRow | undefined> {
+    return this.#rows.add(journal);
+  }
+
+  hasRecord(journal: string, seq: number): Promise<boolean> {
+    return this.#existing.add(recordId(journal, seq));
   }
 
   /** The records from `from` to `to`, both included, as far as they exist. */
@@ -88,6 +149,15 @@ export class Storage {
       to > 0 ? this.records.range(recordId(journal, from), recordId(journal, to)) : [],
     ]);
     return (start ? [start, ...rest] : rest).map(decodeRecord);
+  }
+
+  /** Every record from that one on, a page at a time. */
+  async *scan(journal: string, from = 0): AsyncGenerator<JournalRecord> {
+    for (; ; from += RECORDS_PER_PAGE) {
+      const page = await this.read(journal, from, from + RECORDS_PER_PAGE - 1);
+      yield* page;
+      if (page.length < RECORDS_PER_PAGE) return;
+    }
   }
 
   async lastRecord(journal: string): Promise<JournalRecord | undefined> {

@@ -6,7 +6,10 @@ export const MAX_NODES = 5000;
 
 const nodeSchema = z.looseObject({
   id: z.string().optional(),
-  name: z.string().min(1),
+  name: z
+    .string()
+    .min(1)
+    .refine((name) => name !== '__proto__', 'A node cannot be named __proto__'),
   type: z.string().min(1),
   typeVersion: z.number().default(1),
   position: z.tuple([z.number(), z.number()]),

@@ -1,0 +1,37 @@
+import { Storage } from '@millrace/storage';
+import { Injectable } from '@nestjs/common';
+import { Duties } from '../duties.ts';
+import { Admission } from './admission.ts';
+import { Lane } from './lane.ts';
+
+const INTERVAL_MS = 1000;
+/** Most executions end sooner, and go from `new` to their final status in one write. */
+const SETTLED_AFTER_MS = 500;
+
+/** Keeps each lane in line with its rows, whichever notices and releases were lost. */
+@Injectable()
+export class BacklogWatch {
+  constructor(
+    private readonly storage: Storage,
+    private readonly admission: Admission,
+    duties: Duties,
+  ) {
+    duties.every(INTERVAL_MS, 'The backlog watch', async () => {
+      await Promise.all((await storage.executions.lanes()).map((lane) => this.#review(lane)));
+    });
+  }
+
+  async #review(name: string): Promise<void> {
+    const { slots } = Lane.from(await this.storage.lanes.get(name));
+    const settled = [...slots].filter(([, { at }]) => Date.now() - at > SETTLED_AFTER_MS);
+    const rows = await Promise.all(settled.map(([journal]) => this.storage.row(journal)));
+    const running: string[] = [];
+    for (const [index, [journal, { seq }]] of settled.entries()) {
+      const row = rows[index];
+      if (row?.lane === undefined) this.admission.release(name, journal, row?.seq ?? seq);
+      else if (row.status === 'new') running.push(journal);
+    }
+    this.admission.look(name);
+    if (running.length > 0) await this.storage.executions.markRunning(running);
+  }
+}

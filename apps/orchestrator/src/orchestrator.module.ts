@@ -1,0 +1,29 @@
+import { Module } from '@nestjs/common';
+import { Admission } from './admission/admission.ts';
+import { BacklogWatch } from './admission/backlog-watch.ts';
+import { Committer } from './committer.ts';
+import { DetachedJobs } from './consequences/detached-jobs.ts';
+import { ErrorWorkflows } from './consequences/error-workflows.ts';
+import { FollowUp } from './consequences/follow-up.ts';
+import { Duties } from './duties.ts';
+import { OrchestratorController } from './orchestrator.controller.ts';
+import { Recovery } from './recovery.ts';
+import { Sweeper } from './sweeper.ts';
+import { TimerWatch } from './timer-watch.ts';
+
+@Module({
+  controllers: [OrchestratorController],
+  providers: [
+    Admission,
+    BacklogWatch,
+    Committer,
+    DetachedJobs,
+    Duties,
+    ErrorWorkflows,
+    FollowUp,
+    Recovery,
+    Sweeper,
+    TimerWatch,
+  ],
+})
+export class OrchestratorModule {}

@@ -1,0 +1,76 @@
+import { DISCARD_AFTER_MS, executionOf, isFinal, type JournalRecord, stopRecord, timerRecord } from '@millrace/journal';
+import { Bus } from '@millrace/messaging';
+import { type ExecutionRow, Storage } from '@millrace/storage';
+import { Metrics } from '@millrace/telemetry';
+import { Injectable } from '@nestjs/common';
+import { FollowUp } from './consequences/follow-up.ts';
+
+/** Looks at a journal and does whatever it needs now. Anyone may call it, at any time, any number of times. */
+@Injectable()
+export class Recovery {
+  constructor(
+    private readonly storage: Storage,
+    private readonly bus: Bus,
+    private readonly followUp: FollowUp,
+    private readonly metrics: Metrics,
+  ) {}
+
+  /** `admittedAt` is the `seq` of the slot that the journal is known to hold. */
+  async recover(journal: string, admittedAt?: number): Promise<void> {
+    for (;;) {
+      const row = await this.storage.row(journal);
+      if (!row) return this.#removeLeftovers(executionOf(journal));
+      if (isFinal(row.status)) return this.#discardIfDue(row);
+      const last = await this.storage.lastRecord(journal);
+      if (!last) continue;
+      const successor = successorOf(last, row, Date.now());
+      if (!successor) return this.#replay(last, admittedAt);
+
+      // The status is written last, so a row that has reached a record shows that all else has followed from it.
+      if (row.seq < last.seq) await this.followUp.reachOutside(last);
+      if (row.stopRequested) await this.#stopDetached(journal);
+      if (await this.storage.append(successor)) return this.followUp.carryOut(successor, { settled: true });
+    }
+  }
+
+  async #replay(last: JournalRecord, admittedAt: number | undefined): Promise<void> {
+    const { journal, seq, next } = last;
+    const isAdmitted = next.kind === 'step' || (next.kind === 'queue' && admittedAt === seq);
+    if (!isAdmitted) return this.followUp.carryOut(last, { settled: true });
+    if (await this.bus.hasStep(journal, seq + 1)) return;
+    // A step leaves the queue when it is committed, too.
+    if (await this.storage.hasRecord(journal, seq + 1)) return;
+    await this.followUp.reachOutside(last);
+    await this.bus.publishStep({ journal, seq: seq + 1, previous: last, repaired: true });
+    this.metrics.repairs.inc();
+  }
+
+  async #stopDetached(journal: string): Promise<void> {
+    const open = await this.#openDetached(journal);
+    await Promise.all(open.map(({ id }) => this.storage.requestStop(id)));
+  }
+
+  async #openDetached(journal: string): Promise<ExecutionRow[]> {
+    return (await this.storage.executions.detached(journal)).filter(({ status }) => !isFinal(status));
+  }
+
+  async #discardIfDue({ id, unlisted, stoppedAt = Infinity }: ExecutionRow): Promise<void> {
+    const now = Date.now();
+    if (!unlisted || id !== executionOf(id) || now < stoppedAt + DISCARD_AFTER_MS) return;
+    if ((await this.#openDetached(id)).length > 0) await this.storage.remind(id, now + DISCARD_AFTER_MS);
+    else await this.storage.remove(id);
+  }
+
+  /** A step that was in hand when its execution was deleted may have stored more of it. */
+  async #removeLeftovers(execution: string): Promise<void> {
+    if (!(await this.storage.row(execution))) await this.storage.remove(execution);
+  }
+}
+
+/** The record that is due from outside, if any. */
+function successorOf(last: JournalRecord, row: ExecutionRow, now: number): JournalRecord | undefined {
+  const { next } = last;
+  if (next.kind === 'end') return undefined;
+  if (row.stopRequested) return stopRecord(last, now);
+  return next.kind === 'wait' && (next.until ?? Infinity) <= now ? timerRecord(last, now) : undefined;
+}

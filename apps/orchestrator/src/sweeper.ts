@@ -1,0 +1,33 @@
+import { Storage } from '@millrace/storage';
+import { Injectable } from '@nestjs/common';
+import { Lane } from './admission/lane.ts';
+import { Duties } from './duties.ts';
+import { Recovery } from './recovery.ts';
+
+const INTERVAL_MS = 2000;
+const SUSPECT_AFTER_MS = 5000;
+
+/** Looks at every journal that has held a slot for a while. Age cannot tell slow from lost; the work queue can. */
+@Injectable()
+export class Sweeper {
+  constructor(
+    private readonly storage: Storage,
+    private readonly recovery: Recovery,
+    duties: Duties,
+  ) {
+    duties.every(INTERVAL_MS, 'The sweeper', () => this.#sweep());
+  }
+
+  async #sweep(): Promise<void> {
+    const failures: PromiseRejectedResult[] = [];
+    for (const name of await this.storage.executions.lanes()) {
+      const { slots } = Lane.from(await this.storage.lanes.get(name));
+      const suspects = [...slots].filter(([, { at }]) => Date.now() - at > SUSPECT_AFTER_MS);
+      const results = await Promise.allSettled(
+        suspects.map(([journal, { seq }]) => this.recovery.recover(journal, seq)),
+      );
+      failures.push(...results.filter((result) => result.status === 'rejected'));
+    }
+    if (failures[0]) throw failures[0].reason;
+  }
+}

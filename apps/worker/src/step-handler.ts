@@ -1,0 +1,74 @@
+import { retry } from '@millrace/concurrency';
+import { crashRecord, isFinal, type JournalRecord, UnknownFormat } from '@millrace/journal';
+import { Bus, type StepLease, type StepMessage } from '@millrace/messaging';
+import { type StepResult, StepRunner } from '@millrace/steps';
+import { Storage } from '@millrace/storage';
+import { Log } from '@millrace/telemetry';
+import { messageOf, Outage } from '@millrace/workflow';
+import { Injectable } from '@nestjs/common';
+import { PoisonGuard } from './poison-guard.ts';
+
+/** Ends a step that has no result to give, because its journal has gone on without it. */
+class Overtaken extends Outage {}
+
+function crashed(previous: JournalRecord, message: string): StepResult {
+  return { record: crashRecord(previous, Date.now(), message), remember: () => {} };
+}
+
+/** Takes one step from its message to its commit. Whatever it throws has the step delivered again. */
+@Injectable()
+export class StepHandler {
+  constructor(
+    private readonly storage: Storage,
+    private readonly bus: Bus,
+    private readonly runner: StepRunner,
+    private readonly poisonGuard: PoisonGuard,
+    private readonly log: Log,
+  ) {}
+
+  async handle(step: StepMessage, lease: StepLease): Promise<'won' | 'lost' | 'overtaken'> {
+    try {
+      const result = await this.#resultOf(step, lease);
+      // Also when the lease is lost: the first insert wins, and an effect that is committed is not made again.
+      const outcome = await retry(
+        () => this.bus.commit(result.record),
+        (error) => error instanceof Outage,
+      );
+      if (outcome === 'won') result.remember();
+      return outcome;
+    } catch (error) {
+      if (!(error instanceof Overtaken)) throw error;
+      await this.bus.mend(step.journal);
+      return 'overtaken';
+    }
+  }
+
+  async #resultOf(step: StepMessage, lease: StepLease): Promise<StepResult> {
+    const isSuspect = lease.redelivered || step.repaired === true;
+    // A first step that is pure needs no check: if it is a duplicate, it loses. A later one must notice a stop.
+    const isChecked = isSuspect || step.seq > 1;
+    if (isChecked) await this.#requireDue(step);
+    const previous = step.previous ?? (await this.storage.read(step.journal, step.seq - 1, step.seq - 1))[0];
+    if (!previous) throw new Outage('The record before the step cannot be read yet');
+
+    const beforeEffect = async (): Promise<void> => {
+      if (!isChecked) await this.#requireDue(step);
+      if (!lease.isHeld()) throw new Outage('The step may have been given to another worker');
+    };
+    const run = (careful: boolean): Promise<StepResult> => this.runner.run(previous, { careful, beforeEffect });
+    try {
+      const result = await (isSuspect ? this.poisonGuard.runSuspect(step, run) : this.poisonGuard.run(run));
+      return result ?? crashed(previous, 'One step of the execution crashed every worker that ran it');
+    } catch (error) {
+      if (error instanceof Outage || error instanceof UnknownFormat) throw error;
+      this.log.error('A step crashed', error, { journal: step.journal, seq: step.seq });
+      return crashed(previous, messageOf(error));
+    }
+  }
+
+  /** A step that is published again looks like a first delivery, so only the store can tell. */
+  async #requireDue({ journal, seq }: StepMessage): Promise<void> {
+    const [row, isCommitted] = await Promise.all([this.storage.row(journal), this.storage.hasRecord(journal, seq)]);
+    if (isCommitted || !row || row.stopRequested || isFinal(row.status)) throw new Overtaken();
+  }
+}

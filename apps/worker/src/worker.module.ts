@@ -1,0 +1,63 @@
+import { Catalog } from '@millrace/catalog';
+import { CONFIG, type Config, MEBIBYTE } from '@millrace/config';
+import { Cipher } from '@millrace/credentials';
+import { Outbound } from '@millrace/outbound';
+import { Sandbox } from '@millrace/sandbox';
+import { StepRunner } from '@millrace/steps';
+import { Storage } from '@millrace/storage';
+import { Metrics } from '@millrace/telemetry';
+import { type DynamicModule, Module, type OnApplicationShutdown, type Provider } from '@nestjs/common';
+import { PoisonGuard } from './poison-guard.ts';
+import { StepHandler } from './step-handler.ts';
+import { WorkerController } from './worker.controller.ts';
+
+function sandboxIn(directory: string): Provider {
+  return {
+    provide: Sandbox,
+    inject: [CONFIG, Metrics],
+    useFactory: (config: Config, metrics: Metrics) =>
+      new Sandbox({
+        directory,
+        memoryMb: config.sandboxMemoryMb,
+        expressionTimeoutMs: config.expressionTimeoutSeconds * 1000,
+        codeTimeoutMs: config.codeTimeoutSeconds * 1000,
+        onRestart: () => metrics.sandboxRestarts.inc(),
+      }),
+  };
+}
+
+const outboundProvider: Provider = {
+  provide: Outbound,
+  inject: [CONFIG],
+  useFactory: ({ egressAllow, maxResponseMb }: Config) =>
+    new Outbound({ allow: egressAllow, maxResponseBytes: maxResponseMb * MEBIBYTE }),
+};
+
+const runnerProvider: Provider = {
+  provide: StepRunner,
+  inject: [CONFIG, Storage, Catalog, Cipher, Sandbox, Outbound],
+  useFactory: (
+    config: Config,
+    storage: Storage,
+    catalog: Catalog,
+    cipher: Cipher,
+    sandbox: Sandbox,
+    outbound: Outbound,
+  ) => new StepRunner({ config, storage, catalog, cipher, sandbox, outbound }),
+};
+
+@Module({ controllers: [WorkerController], providers: [outboundProvider, runnerProvider, PoisonGuard, StepHandler] })
+export class WorkerModule implements OnApplicationShutdown {
+  static withSandboxIn(directory: string): DynamicModule {
+    return { module: WorkerModule, providers: [sandboxIn(directory)] };
+  }
+
+  constructor(
+    private readonly sandbox: Sandbox,
+    private readonly outbound: Outbound,
+  ) {}
+
+  async onApplicationShutdown(): Promise<void> {
+    await Promise.all([this.sandbox.close(), this.outbound.close()]);
+  }
+}
