@@ -6,11 +6,13 @@ const STOP_LIMIT_MS = 30_000;
 
 /** A process that never outlives this one, so that no orphan keeps a port or a database's lock. */
 export class Child {
+  readonly process: ChildProcess;
   /** How it ended. */
   readonly ended: Promise<string>;
   #running = true;
 
-  constructor(readonly process: ChildProcess) {
+  constructor(process: ChildProcess) {
+    this.process = process;
     this.ended = new Promise<string>((resolve) => {
       process.on('exit', (code, signal) => resolve(signal ?? `exit code ${code}`));
       // One that did start can fail to take a message, and still has its exit to come.

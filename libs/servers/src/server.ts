@@ -44,42 +44,37 @@ export async function untilUsable(kind: ServerKind, port: number, isRunning = ()
 }
 
 /** A server on a free loopback port. It can be launched again and again, at the same address and on the same data. */
-export class LocalServer {
-  readonly url: string;
+export interface LocalServer {
+  url: string;
+  launch(): Child;
+  ready(child: Child): Promise<void>;
+}
 
-  private constructor(
-    private readonly kind: ServerKind,
-    private readonly executable: string,
-    private readonly port: number,
-    private readonly folder: string,
-    private readonly log: string,
-  ) {
-    this.url = kind.url(port);
-  }
+export async function prepareServer(kind: ServerKind, folder: string, logFile: string): Promise<LocalServer> {
+  const executable = await provideProgram(kind.program);
+  const port = await freePort();
+  return {
+    url: kind.url(port),
 
-  static async prepare(kind: ServerKind, folder: string, log: string): Promise<LocalServer> {
-    return new LocalServer(kind, await provideProgram(kind.program), await freePort(), folder, log);
-  }
+    launch() {
+      mkdirSync(folder, { recursive: true });
+      const log = openSync(logFile, 'a');
+      // In a process group of its own, so that a Ctrl-C does not end it before its clients.
+      const process = spawn(executable, kind.arguments({ host: LOOPBACK, port, folder }), {
+        detached: true,
+        stdio: ['ignore', log, log],
+      });
+      closeSync(log);
+      return new Child(process);
+    },
 
-  launch(): Child {
-    const { port, folder } = this;
-    mkdirSync(folder, { recursive: true });
-    const log = openSync(this.log, 'a');
-    // In a process group of its own, so that a Ctrl-C does not end it before its clients.
-    const process = spawn(this.executable, this.kind.arguments({ host: LOOPBACK, port, folder }), {
-      detached: true,
-      stdio: ['ignore', log, log],
-    });
-    closeSync(log);
-    return new Child(process);
-  }
-
-  async ready(child: Child): Promise<void> {
-    try {
-      await untilUsable(this.kind, this.port, () => child.running);
-    } catch (cause) {
-      const reason = child.running ? (cause as Error).message : await child.ended;
-      throw new Error(`${basename(this.executable)} did not start (${reason}). Its log is ${this.log}`, { cause });
-    }
-  }
+    async ready(child) {
+      try {
+        await untilUsable(kind, port, () => child.running);
+      } catch (cause) {
+        const reason = child.running ? (cause as Error).message : await child.ended;
+        throw new Error(`${basename(executable)} did not start (${reason}). Its log is ${logFile}`, { cause });
+      }
+    },
+  };
 }

@@ -6,7 +6,7 @@ import type { Child } from './child.ts';
 import { MONGO } from './mongo.ts';
 import { NATS } from './nats.ts';
 import { findProgram, run } from './program.ts';
-import { freePort, LocalServer, type ServerKind, untilUsable } from './server.ts';
+import { freePort, prepareServer, type ServerKind, untilUsable } from './server.ts';
 
 const ENGINE_LIMIT_MS = 10_000;
 
@@ -32,7 +32,7 @@ interface Host {
 
 async function asProcess(kind: ServerKind): Promise<Host> {
   const folder = await mkdtemp(join(tmpdir(), `millrace-${kind.program.name}-`));
-  const server = await LocalServer.prepare(kind, folder, join(folder, 'server.log'));
+  const server = await prepareServer(kind, folder, join(folder, 'server.log'));
   let child: Child | undefined;
   return {
     url: server.url,

@@ -1,6 +1,6 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { readSettings } from '@millrace/config';
-import { LocalServer, MONGO, NATS, type ServerKind } from '@millrace/servers';
+import { MONGO, NATS, prepareServer, type ServerKind } from '@millrace/servers';
 import { Log } from '@millrace/telemetry';
 import { DataFolder } from '../data-folder.ts';
 import { exampleFor } from '../example.ts';
@@ -21,8 +21,7 @@ async function localServer(service: string, kind: ServerKind, folder: DataFolder
   const log = folder.file('logs', `${service}.log`);
   mkdirSync(folder.file('logs'), { recursive: true });
   writeFileSync(log, '');
-  const server = await LocalServer.prepare(kind, folder.file(service), log);
-  return { service, replica: 1, url: server.url, launch: () => server.launch(), ready: (child) => server.ready(child) };
+  return { service, replica: 1, ...(await prepareServer(kind, folder.file(service), log)) };
 }
 
 /** Gateways start last and stop first. Orchestrators outlast the workers, whose last results they commit. */
