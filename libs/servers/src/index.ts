@@ -1,4 +1,5 @@
 export * from './child.ts';
 export * from './mongo.ts';
 export * from './nats.ts';
+export * from './program.ts';
 export * from './server.ts';

@@ -37,13 +37,18 @@ export function findProgram({ name, executable }: Program): string | undefined {
 }
 
 export async function provideProgram(program: Program): Promise<string> {
-  const found = findProgram(program);
-  if (found) return found;
-  const command = basename(program.executable);
+  return findProgram(program) ?? fetchProgram(program);
+}
+
+/** From the cache, whatever is on PATH. */
+export async function fetchProgram(program: Program): Promise<string> {
+  const home = join(cacheFolder(), program.name);
+  const executable = join(home, program.executable);
+  if (existsSync(executable)) return executable;
+  const command = basename(executable);
   const tool = program.tools.map(onPath).find(Boolean);
   if (!tool) throw new Error(`${command} is not on PATH. ${program.advice}`);
 
-  const home = join(cacheFolder(), program.name);
   console.error(`Fetching ${command} into ${home}`);
   await mkdir(cacheFolder(), { recursive: true });
   // A conda prefix cannot be moved, so a link marks the first whole installation.
@@ -54,7 +59,7 @@ export async function provideProgram(program: Program): Promise<string> {
   } catch (cause) {
     await rm(draft, { recursive: true, force: true });
     const reason = (cause as Error).message.trim().split('\n').at(-1);
-    if (!findProgram(program)) throw new Error(`Cannot fetch ${command} (${reason}). ${program.advice}`, { cause });
+    if (!existsSync(executable)) throw new Error(`Cannot fetch ${command} (${reason}). ${program.advice}`, { cause });
   }
-  return join(home, program.executable);
+  return executable;
 }
