@@ -14,6 +14,7 @@ const TASKS = {
   lint: { node: ['node_modules/oxlint/bin/oxlint', '--type-aware', '--deny-warnings'] },
   typecheck: { node: ['node_modules/typescript7/bin/tsc'] },
   prettier: { node: ['node_modules/.bin/prettier', '--log-level=warn'] },
+  'docs:settings': { node: ['scripts/document-settings.js'] },
   nx: { node: ['node_modules/.bin/nx'] },
 };
 
