@@ -12,7 +12,7 @@ const PAGE = 100;
 export class Shelf<T> {
   constructor(
     private readonly documents: Documents,
-    private readonly kind: DocumentKind,
+    readonly kind: DocumentKind,
   ) {}
 
   async get(id: string): Promise<Stored<T> | undefined> {

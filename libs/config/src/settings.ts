@@ -9,7 +9,7 @@ const list = z.string().transform((text) =>
     .filter(Boolean),
 );
 
-function isTimeZone(timeZone: string): boolean {
+export function isTimeZone(timeZone: string): boolean {
   try {
     return Boolean(new Intl.DateTimeFormat('en', { timeZone }));
   } catch {

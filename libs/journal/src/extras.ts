@@ -1,5 +1,5 @@
 import type { Failure } from '@millrace/engine';
-import type { Item, Json } from '@millrace/workflow';
+import type { Item, Json, JsonObject } from '@millrace/workflow';
 import type { Mode } from './record.ts';
 
 export interface DetachedJob {
@@ -26,6 +26,15 @@ export interface StaticValue {
   value?: Json;
   /** A write replaces only a value whose stamp is not higher, so a replayed record undoes nothing newer. */
   stamp: number;
+}
+
+/** Static data as workflows see it: an object for each scope. */
+export function scopesOf(values: StaticValue[]): Record<string, JsonObject> {
+  const present = values.filter(({ value }) => value !== undefined);
+  const scopes = [...Map.groupBy(present, ({ scope }) => scope)];
+  return Object.fromEntries(
+    scopes.map(([scope, keys]) => [scope, Object.fromEntries(keys.map(({ key, value }) => [key, value!]))]),
+  );
 }
 
 /** What a record leads to beyond its own journal. */

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { StaticData } from '@millrace/engine';
+import { scopesOf } from '@millrace/journal';
 import { type JsonObject, NodeError, NotLoaded, whenLoaded } from '@millrace/workflow';
 import type { Frame, StepState } from './step-state.ts';
 
@@ -8,15 +9,8 @@ const LARGEST_SCOPE = 4 * 1024 * 1024;
 
 async function load(step: StepState, { job, workflow }: Frame): Promise<void> {
   const values = await step.services.storage.staticData.read(workflow.snapshot.workflowId);
-  const present = Map.groupBy(
-    values.filter(({ value }) => value !== undefined),
-    ({ scope }) => scope,
-  );
-  const scopes = Object.fromEntries(
-    [...present].map(([scope, keys]) => [scope, Object.fromEntries(keys.map(({ key, value }) => [key, value!]))]),
-  );
   const stamp = values.reduce((highest, value) => Math.max(highest, value.stamp), 0);
-  job.staticData ??= step.journal.add({ kind: 'staticData', scopes, changed: {}, stamp });
+  job.staticData ??= step.journal.add({ kind: 'staticData', scopes: scopesOf(values), changed: {}, stamp });
 }
 
 /** A job reads the store once, when it first asks. */

@@ -36,7 +36,7 @@ export interface NewExecution extends ExecutionRow {
 export interface ExecutionFilter {
   workflowId?: string;
   statuses?: Status[];
-  mode?: Mode;
+  mode?: string;
   failedNode?: string;
   parentId?: string;
   /** Ids from this one, and below that one. */

@@ -1,0 +1,47 @@
+import { Module } from '@nestjs/common';
+import { CredentialsController } from './credentials/credentials.controller.ts';
+import { ExecutionsController } from './executions/executions.controller.ts';
+import { Executions } from './executions/executions.ts';
+import { Retries } from './executions/retries.ts';
+import { Stops } from './executions/stops.ts';
+import { ExecutionViews } from './executions/views.ts';
+import { TagsController } from './tags/tags.controller.ts';
+import { Tags } from './tags/tags.ts';
+import { VariablesController } from './variables/variables.controller.ts';
+import { Dependents } from './workflows/dependents.ts';
+import { Drafts } from './workflows/drafts.ts';
+import { Importer } from './workflows/importer.ts';
+import { Publisher } from './workflows/publisher.ts';
+import { PublishingController } from './workflows/publishing.controller.ts';
+import { WorkflowRemoval } from './workflows/removal.ts';
+import { Versions } from './workflows/versions.ts';
+import { WorkflowViews } from './workflows/views.ts';
+import { WorkflowsController } from './workflows/workflows.controller.ts';
+import { Workflows } from './workflows/workflows.ts';
+
+@Module({
+  controllers: [
+    CredentialsController,
+    ExecutionsController,
+    PublishingController,
+    TagsController,
+    VariablesController,
+    WorkflowsController,
+  ],
+  providers: [
+    Dependents,
+    Drafts,
+    Executions,
+    ExecutionViews,
+    Importer,
+    Publisher,
+    Retries,
+    Stops,
+    Tags,
+    Versions,
+    WorkflowRemoval,
+    Workflows,
+    WorkflowViews,
+  ],
+})
+export class ApiModule {}

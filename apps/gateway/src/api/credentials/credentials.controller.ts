@@ -1,0 +1,113 @@
+import { Catalog, type CredentialDocument, type Stored } from '@millrace/catalog';
+import { Cipher, credentialTypes } from '@millrace/credentials';
+import { type JsonObject, messageOf } from '@millrace/workflow';
+import { Body, Controller, Delete, Get, HttpCode, Param, Patch, Post, Query } from '@nestjs/common';
+import { z } from 'zod';
+import { ApiError, parsed } from '../api-error.ts';
+import { newDates, newId, required, update, write } from '../documents.ts';
+import { type Page, pageOf, type PageQuery, pageQuery } from '../paging.ts';
+import { type Dependent, Dependents } from '../workflows/dependents.ts';
+
+const name = z.string().min(1).max(128);
+const data = z.record(z.string(), z.json());
+const createBody = z.object({ name, type: z.string(), data });
+const patchBody = z.object({ name, type: z.string(), data, isPartialData: z.boolean() }).partial();
+
+type CredentialView = Omit<CredentialDocument, 'sealed'> & { id: string };
+
+function credentialView({ id, value: { sealed: _sealed, ...shown } }: Stored<CredentialDocument>): CredentialView {
+  return { id, ...shown };
+}
+
+function schemaOf(type: string, statusIfUnknown: 400 | 404): z.ZodType {
+  const known = credentialTypes.get(type);
+  if (known) return known.schema;
+  const message = `The credential type "${type}" is not supported; these are: ${[...credentialTypes.keys()].join(', ')}`;
+  throw new ApiError(statusIfUnknown, 'unknown_type', message);
+}
+
+/** No answer ever holds a credential's data. */
+@Controller('api/v1/credentials')
+export class CredentialsController {
+  constructor(
+    private readonly catalog: Catalog,
+    private readonly cipher: Cipher,
+    private readonly dependents: Dependents,
+  ) {}
+
+  @Post()
+  @HttpCode(200)
+  async create(
+    @Body({ schema: createBody }) { name, type, data }: z.infer<typeof createBody>,
+  ): Promise<CredentialView> {
+    const id = newId();
+    const value = { name, type, sealed: this.#seal(id, type, data), ...newDates() };
+    await write(this.catalog.credentials, id, 0, value);
+    return credentialView({ id, revision: 1, value });
+  }
+
+  @Get()
+  list(@Query({ schema: pageQuery }) { cursor, limit }: PageQuery): Promise<Page<CredentialView>> {
+    return pageOf(this.catalog.credentials.scan({ after: cursor }), limit, credentialView);
+  }
+
+  @Get('schema/:type')
+  schema(@Param('type') type: string): object {
+    return z.toJSONSchema(schemaOf(type, 404), { io: 'input' });
+  }
+
+  @Get(':id')
+  async get(@Param('id') id: string): Promise<CredentialView> {
+    return credentialView(await required(this.catalog.credentials, id));
+  }
+
+  @Patch(':id')
+  async change(
+    @Param('id') id: string,
+    @Body({ schema: patchBody }) patch: z.infer<typeof patchBody>,
+  ): Promise<CredentialView> {
+    const changed = await update(this.catalog.credentials, id, ({ name, type, sealed, createdAt }) => {
+      if (patch.type !== undefined && patch.type !== type) {
+        throw new ApiError(400, 'invalid', "A credential's type cannot change. Create another");
+      }
+      const data = patch.data && patch.isPartialData ? { ...this.#open(id, sealed), ...patch.data } : patch.data;
+      return {
+        name: patch.name ?? name,
+        type,
+        sealed: data ? this.#seal(id, type, data) : sealed,
+        ...newDates(),
+        createdAt,
+      };
+    });
+    await this.catalog.announce();
+    return credentialView(changed);
+  }
+
+  @Post(':id/test')
+  @HttpCode(200)
+  async test(@Param('id') id: string): Promise<{ status: 'Error'; message: string }> {
+    const { type } = await this.get(id);
+    return { status: 'Error', message: `A credential of type ${type} names no service to test it against` };
+  }
+
+  @Delete(':id')
+  async remove(@Param('id') id: string): Promise<CredentialView & { usedBy: Dependent[] }> {
+    const [credential, usedBy] = await Promise.all([this.get(id), this.dependents.ofCredential(id)]);
+    await this.catalog.credentials.remove(id);
+    await this.catalog.announce();
+    return { ...credential, usedBy };
+  }
+
+  #seal(id: string, type: string, data: JsonObject): string {
+    parsed(schemaOf(type, 400), data, 'data');
+    return this.cipher.encrypt(data, id);
+  }
+
+  #open(id: string, sealed: string): JsonObject {
+    try {
+      return this.cipher.decrypt(sealed, id);
+    } catch (error) {
+      throw new ApiError(409, 'undecryptable', `${messageOf(error)}. Send the whole data`);
+    }
+  }
+}

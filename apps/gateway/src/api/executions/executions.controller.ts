@@ -1,0 +1,137 @@
+import { type ExecutionRow, Storage } from '@millrace/storage';
+import { Body, Controller, Delete, Get, HttpCode, Param, Post, Put, Query, Res } from '@nestjs/common';
+import type { FastifyReply } from 'fastify';
+import { ApiError } from '../api-error.ts';
+import { cursorAfter, type Page } from '../paging.ts';
+import { tagIdsBody, Tags, type TagView } from '../tags/tags.ts';
+import { Executions } from './executions.ts';
+import { obstacleTo, Retries } from './retries.ts';
+import {
+  executionId,
+  filterOf,
+  getQuery,
+  type GetQuery,
+  type ListQuery,
+  listQuery,
+  retryBody,
+  type RetryOptions,
+  retrySelectionBody,
+  type Selection,
+  selectionBody,
+} from './schemas.ts';
+import { Stops } from './stops.ts';
+import { type ExecutionView, ExecutionViews, summaryOf } from './views.ts';
+
+/** Characters of JSON after which a page with data ends early. */
+const FULL_PAGE = 32 * 1024 * 1024;
+const READ_TOGETHER = 8;
+
+const Id = (): ParameterDecorator => Param('id', { schema: executionId });
+
+@Controller('api/v1/executions')
+export class ExecutionsController {
+  constructor(
+    private readonly storage: Storage,
+    private readonly executions: Executions,
+    private readonly stops: Stops,
+    private readonly retries: Retries,
+    private readonly tags: Tags,
+    private readonly views: ExecutionViews,
+  ) {}
+
+  @Get()
+  async list(@Query({ schema: listQuery }) query: ListQuery): Promise<Page<ExecutionView>> {
+    const filter = filterOf(query);
+    const rows = await this.storage.executions.list(
+      { ...filter, belowId: query.cursor ?? filter.belowId },
+      query.limit + 1,
+    );
+    const page = rows.slice(0, query.limit);
+    const data = query.includeData ? await this.#withData(page) : page.map(summaryOf);
+    return { data, nextCursor: rows.length > data.length ? cursorAfter(data.at(-1)!.id) : null };
+  }
+
+  @Get(':id')
+  async get(@Id() id: string, @Query({ schema: getQuery }) { includeData }: GetQuery): Promise<ExecutionView> {
+    return this.views.of(await this.executions.get(id), includeData);
+  }
+
+  @Delete(':id')
+  async remove(@Id() id: string): Promise<object> {
+    const row = await this.executions.get(id);
+    if (!(await this.#removeIfIdle(row))) throw new ApiError(400, 'running', 'The execution is running. Stop it first');
+    return summaryOf(row);
+  }
+
+  @Post(':id/stop')
+  async stop(@Id() id: string, @Res({ passthrough: true }) reply: FastifyReply): Promise<ExecutionView> {
+    const outcome = await this.stops.stop(await this.executions.get(id));
+    if (outcome === 'late') throw new ApiError(409, 'finished', 'The execution has ended');
+    void reply.status(outcome === 'stopped' ? 200 : 202);
+    return summaryOf(await this.executions.get(id));
+  }
+
+  @Post(':id/retry')
+  @HttpCode(200)
+  async retry(@Id() id: string, @Body({ schema: retryBody }) options: RetryOptions): Promise<ExecutionView> {
+    const row = await this.executions.get(id);
+    const obstacle = obstacleTo(row, options);
+    if (obstacle) throw new ApiError(409, 'not_retryable', obstacle);
+    return this.views.of(await this.retries.outcomeOf(await this.retries.start(row, options)), true);
+  }
+
+  @Post('stop')
+  @HttpCode(200)
+  async stopAll(@Body({ schema: selectionBody }) selection: Selection): Promise<{ stopped: number }> {
+    return { stopped: await this.stops.stopAll(filterOf(selection)) };
+  }
+
+  /** Answers when the retries are accepted. An execution that is a retry itself is left to its original. */
+  @Post('retry')
+  @HttpCode(200)
+  async retryAll(@Body({ schema: retrySelectionBody }) body: Selection & RetryOptions): Promise<{ retried: number }> {
+    const retried = await this.executions.countEach(filterOf(body), async (row) => {
+      if (obstacleTo(row, body) || (row.retryOf && body.mode !== 'retry')) return false;
+      await this.retries.start(row, body);
+      return true;
+    });
+    return { retried };
+  }
+
+  @Post('delete')
+  @HttpCode(200)
+  async removeAll(@Body({ schema: selectionBody }) selection: Selection): Promise<{ deleted: number }> {
+    return { deleted: await this.executions.countEach(filterOf(selection), (row) => this.#removeIfIdle(row)) };
+  }
+
+  @Get(':id/tags')
+  async listTags(@Id() id: string): Promise<TagView[]> {
+    return this.tags.existing((await this.executions.get(id)).tagIds);
+  }
+
+  @Put(':id/tags')
+  async replaceTags(@Id() id: string, @Body({ schema: tagIdsBody }) tagIds: string[]): Promise<TagView[]> {
+    const [tags] = await Promise.all([this.tags.require(tagIds), this.executions.get(id)]);
+    await this.storage.executions.patch(id, { tagIds });
+    return tags;
+  }
+
+  async #removeIfIdle(row: ExecutionRow): Promise<boolean> {
+    const unfinished = await this.executions.unfinishedJournals(row);
+    if (unfinished.length > (row.status === 'waiting' ? 1 : 0)) return false;
+    await this.storage.remove(row.id);
+    return true;
+  }
+
+  async #withData(rows: ExecutionRow[]): Promise<ExecutionView[]> {
+    const views: ExecutionView[] = [];
+    for (let size = 0; views.length < rows.length && size < FULL_PAGE;) {
+      const next = rows.slice(views.length, views.length + READ_TOGETHER);
+      for (const view of await Promise.all(next.map((row) => this.views.of(row, true)))) {
+        views.push(view);
+        size += view.jsonSizeBytes!;
+      }
+    }
+    return views;
+  }
+}

@@ -1,0 +1,61 @@
+import { executionIdAt, FINAL_STATUSES, OPEN_STATUSES, type Status } from '@millrace/journal';
+import type { ExecutionFilter } from '@millrace/storage';
+import { z } from 'zod';
+import { commaList, flag, pageQuery } from '../paging.ts';
+import { isOtherProject } from '../project.ts';
+
+/** `queued` is n8n's other name for `new`, and nothing here is ever `unknown`. */
+const statuses = commaList
+  .pipe(z.array(z.enum([...OPEN_STATUSES, ...FINAL_STATUSES, 'queued', 'unknown'])))
+  .transform((names) =>
+    names.flatMap((name): Status[] => (name === 'unknown' ? [] : [name === 'queued' ? 'new' : name])),
+  );
+
+const time = z
+  .union([z.iso.datetime({ offset: true }), z.iso.date()], 'Expected a time such as 2027-01-31T12:00:00Z')
+  .transform(Date.parse);
+
+export const executionId = z.string().regex(/^\d+$/, 'Expected an execution id, which is a decimal number');
+
+const filter = z.object({
+  workflowId: z.string().optional(),
+  status: statuses.optional(),
+  mode: z.string().optional(),
+  failedNode: z.string().optional(),
+  parentId: executionId.optional(),
+  startedAfter: time.optional(),
+  startedBefore: time.optional(),
+  projectId: z.string().optional(),
+});
+
+const retryOptions = z.object({
+  loadWorkflow: z.boolean().default(false),
+  usePublished: z.boolean().default(false),
+  force: z.boolean().default(false),
+});
+
+export const getQuery = z.object({ includeData: flag });
+export const listQuery = filter.extend({ ...pageQuery.shape, ...getQuery.shape });
+export const retryBody = retryOptions.prefault({});
+/** A call that changes many executions must say which: it needs a status, and a misspelt filter is refused. */
+export const selectionBody = filter.required({ status: true }).strict();
+export const retrySelectionBody = selectionBody.extend(retryOptions.shape);
+
+export type GetQuery = z.infer<typeof getQuery>;
+export type ListQuery = z.infer<typeof listQuery>;
+export type RetryOptions = z.infer<typeof retryOptions>;
+export type Selection = z.infer<typeof filter>;
+
+export function filterOf(selection: Selection): ExecutionFilter {
+  const { workflowId, status, mode, failedNode, parentId, startedAfter, startedBefore, projectId } = selection;
+  const firstIdAt = (at: number): string => executionIdAt(Math.min(Math.max(at, 0), 10 ** 13 - 1), 0);
+  return {
+    workflowId,
+    statuses: isOtherProject(projectId) ? [] : status,
+    mode,
+    failedNode,
+    parentId,
+    fromId: startedAfter === undefined ? undefined : firstIdAt(startedAfter),
+    belowId: startedBefore === undefined ? undefined : firstIdAt(startedBefore + 1),
+  };
+}

@@ -1,0 +1,49 @@
+import { Catalog, type PreparedWorkflow, routesOf, type Stored, type WorkflowDocument } from '@millrace/catalog';
+import { Injectable } from '@nestjs/common';
+import { ApiError, type Problem } from '../api-error.ts';
+import { problemsOf, productionTriggers, takenRoutes } from './problems.ts';
+import type { PublishBody } from './schemas.ts';
+import { Versions } from './versions.ts';
+import { requireUnarchived, Workflows } from './workflows.ts';
+
+/** One write swaps a workflow's version and its routes together, so no request falls between the old and the new. */
+@Injectable()
+export class Publisher {
+  constructor(
+    private readonly catalog: Catalog,
+    private readonly workflows: Workflows,
+    private readonly versions: Versions,
+  ) {}
+
+  async publish(id: string, { versionId, name, description }: PublishBody = {}): Promise<Stored<WorkflowDocument>> {
+    const published = await this.workflows.change(id, async (workflow) => {
+      const candidate = await this.#candidate(id, workflow, versionId);
+      const problems = await problemsOf(candidate, this.catalog);
+      if (problems.length > 0) {
+        problems.push(...(await takenRoutes(candidate, this.catalog)));
+        throw ApiError.listing(400, 'not_publishable', 'The workflow cannot be published', problems);
+      }
+      await this.catalog.keep(candidate);
+      return {
+        ...workflow,
+        activeVersionId: candidate.snapshot.versionId,
+        live: candidate.id,
+        routes: routesOf(candidate).map(({ claim }) => claim),
+        triggerCount: productionTriggers(candidate).length,
+      };
+    });
+    if (name || description) await this.versions.label(id, published.value.activeVersionId!, name, description);
+    return published;
+  }
+
+  async dryRun(id: string, { versionId }: PublishBody): Promise<Problem[]> {
+    const candidate = await this.#candidate(id, (await this.workflows.get(id)).value, versionId);
+    return [...(await problemsOf(candidate, this.catalog)), ...(await takenRoutes(candidate, this.catalog))];
+  }
+
+  async #candidate(id: string, workflow: WorkflowDocument, wanted?: string | null): Promise<PreparedWorkflow> {
+    requireUnarchived(workflow);
+    const { versionId, nodes, connections } = wanted ? await this.versions.get(id, wanted) : workflow;
+    return this.workflows.draftOf(id, { ...workflow, versionId, nodes, connections, activeVersionId: versionId });
+  }
+}

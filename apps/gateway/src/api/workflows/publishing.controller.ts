@@ -1,0 +1,87 @@
+import { Body, Controller, Get, Header, HttpCode, Param, Post, Query } from '@nestjs/common';
+import { ApiError, type Problem } from '../api-error.ts';
+import { type Page, pageOf, type PageQuery, pageQuery } from '../paging.ts';
+import { Dependents } from './dependents.ts';
+import { Publisher } from './publisher.ts';
+import { type PublishBody, publishBody, type PublishQuery, publishQuery } from './schemas.ts';
+import { Versions } from './versions.ts';
+import { historyView, versionView, type WorkflowView, WorkflowViews } from './views.ts';
+import { Workflows } from './workflows.ts';
+
+type Published = WorkflowView | { publishable: boolean; errors: Problem[] };
+
+/** Which version of a workflow runs, if any. */
+@Controller('api/v1/workflows/:id')
+export class PublishingController {
+  constructor(
+    private readonly workflows: Workflows,
+    private readonly publisher: Publisher,
+    private readonly versions: Versions,
+    private readonly dependents: Dependents,
+    private readonly views: WorkflowViews,
+  ) {}
+
+  @Post('publish')
+  @HttpCode(200)
+  async publish(
+    @Param('id') id: string,
+    @Body({ schema: publishBody }) body: PublishBody,
+    @Query({ schema: publishQuery }) { dryRun }: PublishQuery,
+  ): Promise<Published> {
+    if (!dryRun) return this.views.of(await this.publisher.publish(id, body));
+    const errors = await this.publisher.dryRun(id, body);
+    return { publishable: errors.length === 0, errors };
+  }
+
+  @Post('activate')
+  @HttpCode(200)
+  @Header('deprecation', 'true')
+  activate(
+    @Param('id') id: string,
+    @Body({ schema: publishBody }) body: PublishBody,
+    @Query({ schema: publishQuery }) query: PublishQuery,
+  ): Promise<Published> {
+    return this.publish(id, body, query);
+  }
+
+  @Post(['unpublish', 'deactivate'])
+  @HttpCode(200)
+  async unpublish(@Param('id') id: string): Promise<WorkflowView> {
+    return this.views.of(await this.workflows.change(id, (workflow) => ({ ...workflow, activeVersionId: null })));
+  }
+
+  @Post('archive')
+  @HttpCode(200)
+  async archive(@Param('id') id: string): Promise<WorkflowView> {
+    const archived = await this.workflows.change(id, (workflow) => ({
+      ...workflow,
+      activeVersionId: null,
+      isArchived: true,
+    }));
+    return { ...(await this.views.of(archived)), calledBy: await this.dependents.ofWorkflow(id) };
+  }
+
+  @Post('unarchive')
+  @HttpCode(200)
+  async unarchive(@Param('id') id: string): Promise<WorkflowView> {
+    const restored = await this.workflows.change(id, (workflow) => {
+      if (!workflow.isArchived) throw new ApiError(400, 'not_archived', 'The workflow is not archived');
+      return { ...workflow, isArchived: false };
+    });
+    return this.views.of(restored);
+  }
+
+  @Get('history')
+  async history(
+    @Param('id') id: string,
+    @Query({ schema: pageQuery }) { cursor, limit }: PageQuery,
+  ): Promise<Page<object>> {
+    await this.workflows.get(id);
+    return pageOf(this.versions.newestFirst(id, cursor), limit, ({ value }) => historyView(value, id));
+  }
+
+  @Get('versions/:versionId')
+  async version(@Param('id') id: string, @Param('versionId') versionId: string): Promise<object> {
+    return versionView(await this.versions.get(id, versionId), id);
+  }
+}

@@ -1,0 +1,44 @@
+import { Catalog } from '@millrace/catalog';
+import { OPEN_STATUSES } from '@millrace/journal';
+import { Storage } from '@millrace/storage';
+import { Injectable } from '@nestjs/common';
+import { ApiError } from '../api-error.ts';
+import { Executions } from '../executions/executions.ts';
+import { Stops } from '../executions/stops.ts';
+import { Versions } from './versions.ts';
+import { Workflows } from './workflows.ts';
+
+@Injectable()
+export class WorkflowRemoval {
+  constructor(
+    private readonly catalog: Catalog,
+    private readonly storage: Storage,
+    private readonly workflows: Workflows,
+    private readonly versions: Versions,
+    private readonly executions: Executions,
+    private readonly stops: Stops,
+  ) {}
+
+  /** It is archived first and goes last, so nothing new starts meanwhile, and a removal that is cut short can be repeated. */
+  async remove(workflowId: string, force: boolean): Promise<void> {
+    const unfinished = { workflowId, statuses: [...OPEN_STATUSES] };
+    await this.workflows.change(workflowId, async (workflow) => {
+      if (workflow.activeVersionId !== null)
+        throw new ApiError(409, 'published', 'The workflow is published. Unpublish it first');
+      if (!force && (await this.storage.executions.list(unfinished, 1)).length > 0) {
+        throw new ApiError(
+          409,
+          'unfinished',
+          'The workflow has unfinished executions. Wait, stop them, or add ?force=true',
+        );
+      }
+      return { ...workflow, isArchived: true };
+    });
+    if (force) await this.stops.stopAll(unfinished);
+    for await (const rows of this.executions.pages({ workflowId }))
+      await this.storage.executions.remove(rows.map(({ id }) => id));
+    await this.storage.staticData.remove(workflowId);
+    await this.catalog.workflows.remove(workflowId);
+    await this.versions.removeAll(workflowId);
+  }
+}

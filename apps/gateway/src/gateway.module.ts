@@ -1,0 +1,16 @@
+import { Module } from '@nestjs/common';
+import { ApiModule } from './api/api.module.ts';
+import { HealthController } from './health.controller.ts';
+import { HeldRequests } from './webhooks/held-requests.ts';
+import { Intake } from './webhooks/intake.ts';
+import { Receptions } from './webhooks/reception.ts';
+import { RepliesController } from './webhooks/replies.controller.ts';
+import { Resumption } from './webhooks/resumption.ts';
+import { WebhookDoor } from './webhooks/webhook-door.ts';
+
+@Module({
+  imports: [ApiModule],
+  controllers: [HealthController, RepliesController],
+  providers: [HeldRequests, Intake, Receptions, Resumption, WebhookDoor],
+})
+export class GatewayModule {}

@@ -1,0 +1,69 @@
+import { once } from 'node:events';
+import { createServer, type RequestListener, type Server } from 'node:http';
+import { CONFIG, type Config } from '@millrace/config';
+import { Log } from '@millrace/telemetry';
+import type { DynamicModule, NestApplicationOptions } from '@nestjs/common';
+import { NestFactory } from '@nestjs/core';
+import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fastify';
+import { parseJsonBodies, requireKey } from './api/entrance.ts';
+import { ErrorFilter } from './api/error.filter.ts';
+import { SchemaPipe } from './api/schema.pipe.ts';
+import { HeldRequests } from './webhooks/held-requests.ts';
+import { WebhookDoor } from './webhooks/webhook-door.ts';
+
+/** Longer than the idle timeout of the usual load balancers, so that they close a connection first. */
+const KEEP_ALIVE_MS = 75_000;
+/** Connections that may wait to be accepted in a burst. */
+const BACKLOG = 4096;
+/** How long a gateway that stops waits for its workflows' answers. */
+const DRAIN_MS = 15_000;
+const IDLE_SWEEP_MS = 100;
+
+export interface Gateway {
+  app: NestFastifyApplication;
+  listen(): Promise<void>;
+  /** Takes no more requests, and resolves when those in hand are answered. */
+  drain(): Promise<void>;
+}
+
+/** `root` imports `GatewayModule`, and provides what that needs. */
+export async function createGateway(root: DynamicModule, options: NestApplicationOptions): Promise<Gateway> {
+  const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS });
+  let serveApi: RequestListener;
+  const serverFactory = (handler: RequestListener): Server => {
+    serveApi = handler;
+    return server;
+  };
+  const adapter = new FastifyAdapter({ serverFactory, skipMiddie: true, routerOptions: { ignoreTrailingSlash: true } });
+  const app = await NestFactory.create<NestFastifyApplication>(root, adapter, { ...options, bodyParser: false });
+  const { apiKey, host, port } = app.get<Config>(CONFIG);
+  if (!apiKey) throw new Error('A gateway needs MILLRACE_API_KEY');
+  requireKey(adapter.getInstance(), apiKey);
+  parseJsonBodies(adapter.getInstance());
+  app.useGlobalPipes(new SchemaPipe()).useGlobalFilters(new ErrorFilter(app.get(Log)));
+
+  const door = app.get(WebhookDoor);
+  const serve: RequestListener = (request, response) =>
+    void (WebhookDoor.serves(request) ? door.serve(request, response) : serveApi(request, response));
+  server.on('request', serve).on('checkContinue', (request, response) => {
+    // A webhook asks for the body only when it has accepted the sender.
+    if (!WebhookDoor.serves(request)) response.writeContinue();
+    serve(request, response);
+  });
+
+  return {
+    app,
+    listen: async () => {
+      await adapter.getInstance().ready();
+      await once(server.listen({ host, port, backlog: BACKLOG }), 'listening');
+    },
+    drain: async () => {
+      door.closing = true;
+      const sweep = setInterval(() => server.closeIdleConnections(), IDLE_SWEEP_MS);
+      const giveUp = setTimeout(() => app.get(HeldRequests).giveUpAll(), DRAIN_MS);
+      const cutOff = setTimeout(() => server.closeAllConnections(), DRAIN_MS + 1000);
+      await once(server.close(), 'close');
+      for (const timer of [sweep, giveUp, cutOff]) clearTimeout(timer);
+    },
+  };
+}
