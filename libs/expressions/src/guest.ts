@@ -6,5 +6,5 @@ export type { RunFacts, StaticDataKind } from './run-scope.ts';
 export { EXTENSION_CALLER, type Script, type ScriptTemplate, type SlowRequest } from './slow-path.ts';
 export { leave, serialise } from './value.ts';
 export { type Frame, type Variable } from './variables/data.ts';
-export { EXPRESSION_VARIABLES, SHARED_VARIABLES, VIEWS } from './variables/sandboxed.ts';
-export { InputView } from './variables/views.ts';
+export { EXPRESSION_VARIABLES, SHARED_VARIABLES } from './variables/sandboxed.ts';
+export { InputView, toIndex } from './variables/views.ts';

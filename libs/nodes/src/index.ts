@@ -1,5 +1,9 @@
 import type { NodeType } from '@millrace/node-kit';
 import { aggregate } from './aggregate/index.ts';
+import { code, functionItemNode, functionNode } from './code/index.ts';
+import { compareDatasets } from './compare-datasets/index.ts';
+import { crypto } from './crypto/index.ts';
+import { dateTime } from './date-time/index.ts';
 import { errorTrigger } from './error-trigger/index.ts';
 import { executeWorkflow } from './execute-workflow/index.ts';
 import { executeWorkflowTrigger } from './execute-workflow-trigger/index.ts';
@@ -7,11 +11,16 @@ import { executionData } from './execution-data/index.ts';
 import { filter } from './filter/index.ts';
 import { httpRequest } from './http-request/index.ts';
 import { ifNode } from './if/index.ts';
+import { itemLists } from './item-lists/index.ts';
+import { jwt } from './jwt/index.ts';
 import { limit } from './limit/index.ts';
 import { loopOverItems } from './loop-over-items/index.ts';
 import { manualTrigger } from './manual-trigger/index.ts';
+import { markdown } from './markdown/index.ts';
 import { merge } from './merge/index.ts';
 import { noOp } from './no-op/index.ts';
+import { removeDuplicates } from './remove-duplicates/index.ts';
+import { renameKeys } from './rename-keys/index.ts';
 import { respondToWebhook } from './respond-to-webhook/index.ts';
 import { set } from './set/index.ts';
 import { sort } from './sort/index.ts';
@@ -25,18 +34,29 @@ import { webhook } from './webhook/index.ts';
 
 export const builtInNodes: NodeType[] = [
   aggregate,
+  code,
+  compareDatasets,
+  crypto,
+  dateTime,
   errorTrigger,
   executeWorkflow,
   executeWorkflowTrigger,
   executionData,
   filter,
+  functionItemNode,
+  functionNode,
   httpRequest,
   ifNode,
+  itemLists,
+  jwt,
   limit,
   loopOverItems,
   manualTrigger,
+  markdown,
   merge,
   noOp,
+  removeDuplicates,
+  renameKeys,
   respondToWebhook,
   set,
   sort,

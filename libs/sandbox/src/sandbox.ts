@@ -1,35 +1,37 @@
 import type { RunScope, SlowPath, SlowRequest } from '@millrace/expressions';
-import type { CodeResult, CodeTask, Files, HttpRequest, HttpResponse } from '@millrace/node-kit';
-import { type Item, type JsonObject, NodeError } from '@millrace/workflow';
+import type { CodeResult, CodeTask } from '@millrace/node-kit';
+import type { JsonObject } from '@millrace/workflow';
+import { Child } from './client/child-process.ts';
+import { type CodeRun, runCode } from './client/code-task.ts';
+import { evaluateExpressions } from './client/expression-task.ts';
+import { Supervisor } from './client/supervisor.ts';
+import type { Limits } from './protocol.ts';
 
-export interface SandboxOptions {
+export interface SandboxOptions extends Limits {
   /** Where `buildSandbox` put its files. */
   directory: string;
-  memoryMb: number;
-  expressionTimeoutMs: number;
-  codeTimeoutMs: number;
+  /** Called when the process has died. The next task starts another. */
   onRestart?: () => void;
 }
 
-export interface CodeRun {
-  scope: RunScope;
-  items: Item[];
-  itemIndexes: number[];
-  files: Files;
-  http?: (request: HttpRequest) => Promise<HttpResponse>;
-  signal: AbortSignal;
-}
-
+/** Runs user code in V8 isolates, in a child process that starts when it is first needed. */
 export class Sandbox implements SlowPath {
-  constructor(readonly options: SandboxOptions) {}
+  readonly #supervisor: Supervisor;
 
-  evaluate(_requests: SlowRequest[], _scope: RunScope, _variables: JsonObject | undefined): Promise<unknown[][]> {
-    return Promise.reject(new NodeError('The sandbox cannot evaluate expressions yet'));
+  constructor(options: SandboxOptions) {
+    this.#supervisor = new Supervisor(() => new Child(options.directory, options), options.onRestart);
   }
 
-  runCode(_task: CodeTask, _run: CodeRun): Promise<CodeResult> {
-    return Promise.reject(new NodeError('The sandbox cannot run code yet'));
+  evaluate(requests: SlowRequest[], scope: RunScope, variables: JsonObject | undefined): Promise<unknown[][]> {
+    return evaluateExpressions(this.#supervisor, requests, scope, variables);
   }
 
-  async close(): Promise<void> {}
+  runCode(task: CodeTask, run: CodeRun): Promise<CodeResult> {
+    return runCode(this.#supervisor, task, run);
+  }
+
+  /** Tasks that are still running end with an `Outage`. */
+  close(): Promise<void> {
+    return this.#supervisor.close();
+  }
 }

@@ -9,11 +9,7 @@ import {
   type FrameFunction,
   type Variable,
 } from './data.ts';
-import { CustomDataView, ExecutionView } from './execution.ts';
-import { InputView, NodeView, PositionView, toIndex } from './views.ts';
-
-/** The classes whose instances user code holds. */
-export const VIEWS = [InputView, NodeView, PositionView, ExecutionView, CustomDataView];
+import { PositionView, toIndex } from './views.ts';
 
 const jmespath: FrameFunction = (_frame, [data, query]) => {
   if (typeof data !== 'object' || typeof query !== 'string') {

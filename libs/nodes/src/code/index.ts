@@ -1,0 +1,13 @@
+import type { NodeType } from '@millrace/node-kit';
+import { type CodeParameters, description } from './description.ts';
+import { runScript, traitsOf } from './script.ts';
+
+export { functionItemNode, functionNode } from './functions.ts';
+
+const MODES = { runOnceForAllItems: 'allItems', runOnceForEachItem: 'eachItem' } as const;
+
+export const code: NodeType<CodeParameters> = {
+  description,
+  traits: ({ jsCode, mode }) => traitsOf(jsCode, MODES[mode]),
+  run: (context) => runScript(context, context.typed.jsCode, MODES[context.typed.mode]),
+};
