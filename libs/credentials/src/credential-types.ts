@@ -1,4 +1,4 @@
-import { headersFrom, type JsonObject, type Pair, pairsOf } from '@millrace/node-kit';
+import { headersFrom, type JsonObject, JWT_ALGORITHMS, type Pair, pairsOf } from '@millrace/node-kit';
 import { z } from 'zod';
 
 export interface CredentialType {
@@ -8,7 +8,6 @@ export interface CredentialType {
   schema: z.ZodObject;
 }
 
-const JWT_ALGORITHMS = ['HS', 'RS', 'ES', 'PS'].flatMap((family) => [256, 384, 512].map((bits) => `${family}${bits}`));
 const BAD_HEADER =
   'A header name has no spaces or colons, and its value has no line breaks and only Latin-1 characters';
 
@@ -53,6 +52,7 @@ const schemas = {
     json: text.refine(isCustomAuth, 'Expected the JSON text of an object with any of "headers", "qs" and "body"'),
   }),
   httpSslAuth: z.strictObject({ ca: text, cert: text, key: text, passphrase: text }).partial(),
+  crypto: z.strictObject({ hmacSecret: text, signPrivateKey: text }).partial(),
   jwtAuth: z
     .strictObject({
       keyType: z.enum(['passphrase', 'pemKey']),
@@ -84,6 +84,7 @@ const displayNames: Record<TypeName, string> = {
   httpQueryAuth: 'Query parameter',
   httpCustomAuth: 'Custom headers, query and body',
   httpSslAuth: 'TLS certificates',
+  crypto: 'Keys of the Crypto node',
   jwtAuth: 'JSON Web Token',
 };
 

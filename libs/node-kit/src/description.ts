@@ -33,8 +33,9 @@ export interface ScalarProperty extends Common {
    * - `keepType`: the value is handed over as it is, `undefined` too.
    * - `deferred`: it is handed over unevaluated, for `context.evaluate`.
    * - `never`: a leading `=` means nothing, as in source code.
+   * - `embedded`: each `{{ }}` is evaluated even without a leading `=`, as in a page or a query.
    */
-  evaluation?: 'keepType' | 'deferred' | 'never';
+  evaluation?: 'keepType' | 'deferred' | 'never' | 'embedded';
   /** A list of such values. */
   typeOptions?: { multipleValues?: boolean };
 }

@@ -111,6 +111,13 @@ export class Draft {
   }
 }
 
+/** A copy with one field set. */
+export function withField(json: JsonObject, name: string, value: Json | undefined): JsonObject {
+  const draft = new Draft(json);
+  draft.set(name, value);
+  return draft.json;
+}
+
 function childOf(parent: Json | undefined, key: string): Json | undefined {
   if (parent === undefined || parent === null) return undefined;
   return Object.hasOwn(parent as object, key) ? (parent as JsonObject)[key] : undefined;

@@ -31,10 +31,19 @@ export function filesIn(blobs: Blobs): Files {
   };
 }
 
+/** The media type that a name's extension stands for. */
+export function mimeTypeOf(fileName = ''): string | undefined {
+  return lookup(extname(fileName)) || undefined;
+}
+
+export function extensionOf(mimeType: string): string | undefined {
+  return extension(mimeType) || undefined;
+}
+
 function describeFile(id: string, bytes: number, { fileName, mimeType: givenType }: FileDetails): BinaryFile {
   const ownExtension = extname(fileName ?? '').slice(1);
-  const mimeType = givenType || lookup(ownExtension) || 'application/octet-stream';
-  const fileExtension = ownExtension || extension(mimeType);
+  const mimeType = givenType || mimeTypeOf(fileName) || 'application/octet-stream';
+  const fileExtension = ownExtension || extensionOf(mimeType);
   const fileType = FILE_TYPE.exec(mimeType)?.findLast(Boolean);
   return {
     id,

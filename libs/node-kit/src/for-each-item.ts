@@ -1,4 +1,4 @@
-import { type Item, messageOf, NodeError, Outage } from '@millrace/workflow';
+import { type Item, messageOf, NodeError, Outage, relink } from '@millrace/workflow';
 import type { NodeContext } from './context.ts';
 import type { ItemFailure, Outputs } from './result.ts';
 
@@ -29,4 +29,27 @@ export async function forEachItem<P>(
     }
   }
   return { outputs, failures };
+}
+
+/** What one input item becomes. */
+export type Made = Omit<Item, 'pairedItem'> | Omit<Item, 'pairedItem'>[];
+
+/** As `forEachItem`, for a node with one output. The items take turns, so that only one file is in memory at a time. */
+export async function mapItems<P>(
+  context: NodeContext<P>,
+  make: (item: Item, parameters: P, index: number) => Made | Promise<Made>,
+): Promise<Outputs> {
+  const indexes = context.pending();
+  const parametersOf = await context.parametersFor(indexes);
+  const output: Item[] = [];
+  const failures: ItemFailure[] = [];
+  for (const index of indexes) {
+    try {
+      const made = await make(context.items[index]!, parametersOf(index), index);
+      for (const item of Array.isArray(made) ? made : [made]) output.push(relink(item, index));
+    } catch (thrown) {
+      failures.push({ index, error: toNodeError(thrown) });
+    }
+  }
+  return { outputs: [output], failures };
 }

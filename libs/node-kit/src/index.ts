@@ -1,4 +1,12 @@
-export { definitionSchema, isObject, messageOf, NodeError, parseJson, relink } from '@millrace/workflow';
+export {
+  definitionSchema,
+  isObject,
+  MAX_JSON_DEPTH,
+  messageOf,
+  NodeError,
+  parseJson,
+  relink,
+} from '@millrace/workflow';
 export type { BinaryFile, Delivery, Item, Json, JsonObject, Link } from '@millrace/workflow';
 export * from './code.ts';
 export * from './context.ts';
@@ -10,6 +18,7 @@ export * from './for-each-item.ts';
 export * from './http.ts';
 export * from './lenient-json.ts';
 export * from './node-type.ts';
+export * from './properties.ts';
 export * from './result.ts';
 export * from './webhook.ts';
 export * from './parameters/prepared-node.ts';

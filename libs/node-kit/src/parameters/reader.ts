@@ -68,6 +68,7 @@ export class ParameterReader {
         const coerce = scalarCoercion(property, path);
         const one = (entry: unknown): Tree => {
           if (!property.evaluation) return this.#leaf(entry, path, coerce);
+          if (property.evaluation === 'embedded') return this.#embedded(entry, path);
           return property.evaluation === 'keepType' ? this.#structure(entry, path, 'text') : { typed: coerce(entry) };
         };
         return property.typeOptions?.multipleValues ? listTree([value].flat().map(one)) : one(value);
@@ -101,6 +102,15 @@ export class ParameterReader {
     return objectTree(
       Object.entries(value).map(([key, entry]) => [key, this.#structure(entry, `${path}.${key}`, style)]),
     );
+  }
+
+  #embedded(value: unknown, path: string): Tree {
+    if (typeof value !== 'string' || value.startsWith('=')) return this.#leaf(value, path, toText);
+    const pieces = value.split(/(\{\{.*?\}\})/s);
+    const { fill } = listTree(
+      pieces.map((piece, i) => (i % 2 ? this.#leaf(`=${piece}`, path, String) : { typed: piece })),
+    );
+    return { typed: value, fill: fill && ((columns, row) => (fill(columns, row) as string[]).join('')) };
   }
 
   #leaf(value: unknown, parameter: string, coerce: Coerce, style: Style = 'text'): Tree {

@@ -1,7 +1,7 @@
-import type { NodeDescription, Property } from '@millrace/node-kit';
+import { choices, flag, type NodeDescription, type Property, shownWhen } from '@millrace/node-kit';
 import { legacyProperties } from './legacy.ts';
 import { optionProperties } from './option-properties.ts';
-import { choices, methods, nameField, rows, shownWhen, toggle, valueField } from './property-shapes.ts';
+import { methods, nameField, pairRows, valueField } from './property-shapes.ts';
 
 /** These decide which other parameters are read, so they cannot differ from item to item. */
 function selector(name: string, displayName: string, labels: Record<string, string>): Property {
@@ -10,7 +10,7 @@ function selector(name: string, displayName: string, labels: Record<string, stri
 }
 
 function sendSwitch(name: string, displayName: string): Property {
-  return { ...toggle(name, displayName), noDataExpression: true };
+  return { ...flag(name, displayName), noDataExpression: true };
 }
 
 function json(name: string): Property {
@@ -49,14 +49,14 @@ const authentication: Property[] = [
 const query: Property[] = [
   sendSwitch('sendQuery', 'Send a query'),
   ...shownWhen({ sendQuery: [true] }, [selector('specifyQuery', 'Query from', PAIRS_OR_JSON)]),
-  ...shownWhen({ specifyQuery: ['keypair'] }, [rows('queryParameters', 'Query', 'parameters')]),
+  ...shownWhen({ specifyQuery: ['keypair'] }, [pairRows('queryParameters', 'Query', 'parameters')]),
   ...shownWhen({ specifyQuery: ['json'] }, [json('jsonQuery')]),
 ];
 
 const headers: Property[] = [
   sendSwitch('sendHeaders', 'Send headers'),
   ...shownWhen({ sendHeaders: [true] }, [selector('specifyHeaders', 'Headers from', PAIRS_OR_JSON)]),
-  ...shownWhen({ specifyHeaders: ['keypair'] }, [rows('headerParameters', 'Headers', 'parameters')]),
+  ...shownWhen({ specifyHeaders: ['keypair'] }, [pairRows('headerParameters', 'Headers', 'parameters')]),
   ...shownWhen({ specifyHeaders: ['json'] }, [json('jsonHeaders')]),
 ];
 
@@ -83,10 +83,12 @@ const body: Property[] = [
   ...shownWhen({ contentType: ['form-urlencoded'] }, [
     selector('specifyBody', 'Body from', { keypair: 'Names and values', string: 'Encoded text' }),
   ]),
-  ...shownWhen({ specifyBody: ['keypair'] }, [rows('bodyParameters', 'Fields', 'parameters', partFields)]),
+  ...shownWhen({ specifyBody: ['keypair'] }, [pairRows('bodyParameters', 'Fields', 'parameters', partFields)]),
   ...shownWhen({ specifyBody: ['json'] }, [json('jsonBody')]),
   ...shownWhen({ specifyBody: ['string'] }, [textBody]),
-  ...shownWhen({ contentType: ['multipart-form-data'] }, [rows('bodyParameters', 'Parts', 'parameters', partFields)]),
+  ...shownWhen({ contentType: ['multipart-form-data'] }, [
+    pairRows('bodyParameters', 'Parts', 'parameters', partFields),
+  ]),
   ...shownWhen({ contentType: ['binaryData'] }, [{ ...fileField, required: true }]),
   ...shownWhen({ contentType: ['raw'] }, [
     { name: 'rawContentType', displayName: 'Media type', type: 'string', default: '' },

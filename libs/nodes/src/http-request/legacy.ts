@@ -1,8 +1,19 @@
 // Versions 1 and 2: their properties, and what these mean in the parameters of later versions.
 
-import { isObject, jsonParameter, NodeError, type Pair, pairsOf, parseJson, type Property } from '@millrace/node-kit';
+import {
+  choices,
+  flag,
+  isObject,
+  jsonParameter,
+  NodeError,
+  type Pair,
+  pairsOf,
+  parseJson,
+  type Property,
+  shownWhen,
+} from '@millrace/node-kit';
 import type { BodyPair, Parameters } from './parameters.ts';
-import { choices, connectionOptions, methods, rows, shownWhen, toggle } from './property-shapes.ts';
+import { connectionOptions, methods, pairRows } from './property-shapes.ts';
 
 type Rows = { parameter?: Pair[] };
 
@@ -60,12 +71,12 @@ const optionProperties: Property[] = [
     }),
   },
   { name: 'bodyContentCustomMimeType', displayName: 'Media type of the body', type: 'string', default: '' },
-  toggle('followRedirect', 'Follow redirects of GET and HEAD', true),
-  toggle('followAllRedirects', 'Follow redirects of every method'),
-  toggle('fullResponse', 'Include the status and headers'),
-  toggle('ignoreResponseCode', 'Treat any status as success'),
-  toggle('splitIntoItems', 'Split an array into items'),
-  toggle('useQueryString', 'Write an array in the query as a=1&a=2'),
+  flag('followRedirect', 'Follow redirects of GET and HEAD', true),
+  flag('followAllRedirects', 'Follow redirects of every method'),
+  flag('fullResponse', 'Include the status and headers'),
+  flag('ignoreResponseCode', 'Treat any status as success'),
+  flag('splitIntoItems', 'Split an array into items'),
+  flag('useQueryString', 'Write an array in the query as a=1&a=2'),
   ...connectionOptions,
 ];
 
@@ -86,7 +97,7 @@ export const legacyProperties: Property[] = [
     displayOptions: { show: { '@version': [1] } },
   },
   { name: 'requestMethod', displayName: 'Method', type: 'options', default: 'GET', options: methods },
-  toggle('allowUnauthorizedCerts', 'Accept any TLS certificate'),
+  flag('allowUnauthorizedCerts', 'Accept any TLS certificate'),
   {
     name: 'responseFormat',
     displayName: 'Read the reply as',
@@ -97,17 +108,17 @@ export const legacyProperties: Property[] = [
   ...shownWhen({ responseFormat: ['string', 'file'] }, [
     { name: 'dataPropertyName', displayName: 'Put it under', type: 'string', default: 'data' },
   ]),
-  { ...toggle('jsonParameters', 'Give the query, headers and body as JSON'), noDataExpression: true },
+  { ...flag('jsonParameters', 'Give the query, headers and body as JSON'), noDataExpression: true },
   ...shownWhen({ jsonParameters: [false] }, [
-    rows('queryParametersUi', 'Query', 'parameter'),
-    rows('headerParametersUi', 'Headers', 'parameter'),
-    ...shownWhen({ requestMethod: METHODS_WITH_BODY }, [rows('bodyParametersUi', 'Body', 'parameter')]),
+    pairRows('queryParametersUi', 'Query', 'parameter'),
+    pairRows('headerParametersUi', 'Headers', 'parameter'),
+    ...shownWhen({ requestMethod: METHODS_WITH_BODY }, [pairRows('bodyParametersUi', 'Body', 'parameter')]),
   ]),
   ...shownWhen({ jsonParameters: [true] }, [
     { name: 'queryParametersJson', displayName: 'Query', type: 'json', default: '' },
     { name: 'headerParametersJson', displayName: 'Headers', type: 'json', default: '' },
     ...shownWhen({ requestMethod: METHODS_WITH_BODY }, [
-      { ...toggle('sendBinaryData', 'Send a file'), noDataExpression: true },
+      { ...flag('sendBinaryData', 'Send a file'), noDataExpression: true },
     ]),
   ]),
   ...shownWhen({ sendBinaryData: [false] }, [

@@ -1,5 +1,5 @@
-import type { Property } from '@millrace/node-kit';
-import { choices, connectionOptions, nameField, rows, section, shownWhen, toggle } from './property-shapes.ts';
+import { choices, flag, type Property, section, shownWhen } from '@millrace/node-kit';
+import { connectionOptions, nameField, pairRows } from './property-shapes.ts';
 
 function deferred(name: string, displayName: string): Property {
   const description = 'An expression here can read `$response`, `$request` and `$pageCount`.';
@@ -20,7 +20,7 @@ const pagination: Property[] = [
   },
   ...shownWhen({ paginationMode: ['responseContainsNextURL'] }, [deferred('nextURL', 'URL of the next page')]),
   ...shownWhen({ paginationMode: ['updateAParameterInEachRequest'] }, [
-    rows('parameters', 'Parameters', 'parameters', [
+    pairRows('parameters', 'Parameters', 'parameters', [
       {
         name: 'type',
         displayName: 'Place',
@@ -53,7 +53,7 @@ const pagination: Property[] = [
     },
   ]),
   ...shownWhen({ paginationCompleteWhen: ['other'] }, [deferred('completeExpression', 'Expression')]),
-  { ...toggle('limitPagesFetched', 'Limit the pages'), noDataExpression: true },
+  { ...flag('limitPagesFetched', 'Limit the pages'), noDataExpression: true },
   ...shownWhen({ limitPagesFetched: [true] }, [
     { name: 'maxRequests', displayName: 'Most pages for an item', type: 'number', default: 100 },
   ]),
@@ -61,8 +61,8 @@ const pagination: Property[] = [
 ];
 
 const response: Property[] = [
-  toggle('fullResponse', 'Include the status and headers'),
-  toggle('neverError', 'Treat any status as success'),
+  flag('fullResponse', 'Include the status and headers'),
+  flag('neverError', 'Treat any status as success'),
   {
     name: 'responseFormat',
     displayName: 'Read the reply as',
@@ -76,8 +76,8 @@ const response: Property[] = [
 ];
 
 const redirect: Property[] = [
-  ...shownWhen({ '@version': [3] }, [toggle('followRedirects', 'Follow redirects')]),
-  toggle('followRedirects', 'Follow redirects', true),
+  ...shownWhen({ '@version': [3] }, [flag('followRedirects', 'Follow redirects')]),
+  flag('followRedirects', 'Follow redirects', true),
   ...shownWhen({ followRedirects: [true] }, [
     { name: 'maxRedirects', displayName: 'Most redirects', type: 'number', default: 21 },
   ]),
@@ -105,7 +105,7 @@ export const optionProperties: Property[] = [
     default: 'brackets',
     options: choices({ indices: 'a[0]=1&a[1]=2', brackets: 'a[]=1&a[]=2', repeat: 'a=1&a=2' }),
   },
-  toggle('lowercaseHeaders', 'Send header names in lower case', true),
-  toggle('allowUnauthorizedCerts', 'Accept any TLS certificate'),
+  flag('lowercaseHeaders', 'Send header names in lower case', true),
+  flag('allowUnauthorizedCerts', 'Accept any TLS certificate'),
   ...connectionOptions,
 ];

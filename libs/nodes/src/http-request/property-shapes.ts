@@ -1,22 +1,4 @@
-import type { DisplayOptions, OptionsProperty, Property } from '@millrace/node-kit';
-
-export type Show = NonNullable<DisplayOptions['show']>;
-
-/** Options from their values and labels. */
-export function choices(labels: Record<string, string>): OptionsProperty['options'] {
-  return Object.entries(labels).map(([value, name]) => ({ name, value }));
-}
-
-export function shownWhen(show: Show, properties: Property[]): Property[] {
-  return properties.map((property) => ({
-    ...property,
-    displayOptions: { ...property.displayOptions, show: { ...show, ...property.displayOptions?.show } },
-  }));
-}
-
-export function toggle(name: string, displayName: string, isOn = false): Property {
-  return { name, displayName, type: 'boolean', default: isOn };
-}
+import { type Property, rows, flag } from '@millrace/node-kit';
 
 export const nameField: Property = { name: 'name', displayName: 'Name', type: 'string', default: '' };
 export const valueField: Property = {
@@ -27,15 +9,8 @@ export const valueField: Property = {
   evaluation: 'keepType',
 };
 
-/** A list of rows under `name.group`. */
-export function rows(name: string, displayName: string, group: string, values = [nameField, valueField]): Property {
-  const options = [{ name: group, displayName, values }];
-  return { name, displayName, type: 'fixedCollection', default: {}, typeOptions: { multipleValues: true }, options };
-}
-
-/** One row under `name.group`. */
-export function section(name: string, displayName: string, group: string, values: Property[]): Property {
-  return { name, displayName, type: 'fixedCollection', default: {}, options: [{ name: group, displayName, values }] };
+export function pairRows(name: string, displayName: string, group: string, values = [nameField, valueField]): Property {
+  return rows(name, displayName, group, values);
 }
 
 export const methods = ['GET', 'POST', 'PUT', 'PATCH', 'DELETE', 'HEAD', 'OPTIONS'].map((value) => ({
@@ -59,7 +34,7 @@ export const connectionOptions: Property[] = [
     type: 'string',
     default: '',
   },
-  toggle('sendCredentialsOnCrossOriginRedirect', 'Let credentials follow a redirect to another origin'),
+  flag('sendCredentialsOnCrossOriginRedirect', 'Let credentials follow a redirect to another origin'),
   {
     name: 'idempotencyHeader',
     displayName: 'Idempotency header',

@@ -1,7 +1,14 @@
-import type { DisplayOptions, NodeDescription, OptionsProperty, Property } from '@millrace/node-kit';
+import {
+  choice,
+  collection,
+  flag,
+  type NodeDescription,
+  type Property,
+  selector,
+  type Show,
+  text,
+} from '@millrace/node-kit';
 import { disableDotNotation, fieldList } from '../lists/properties.ts';
-
-type Show = NonNullable<DisplayOptions['show']>;
 
 export const MAX_INPUTS = 10;
 
@@ -11,29 +18,11 @@ const V3 = { '@version': [3, 3.1, 3.2] };
 const BY_FIELDS: Show[] = [{ '/combinationMode': ['mergeByFields'] }, { '/combineBy': ['combineByFields'] }];
 const BY_POSITION: Show[] = [{ '/combinationMode': ['mergeByPosition'] }, { '/combineBy': ['combineByPosition'] }];
 const BY_KEY = { mode: ['keepKeyMatches', 'removeKeyMatches', 'mergeByKey'] };
+const DEFAULT_QUERY = 'SELECT * FROM input1 LEFT JOIN input2 ON input1.name = input2.name';
 const INPUTS = { input1: 'Input 1', input2: 'Input 2' };
 
-/** The first choice is the default. */
-function choice(name: string, displayName: string, choices: Record<string, string>, show?: Show): OptionsProperty {
-  const options = Object.entries(choices).map(([value, label]) => ({ name: label, value }));
-  return { name, displayName, type: 'options', default: options[0]!.value, options, displayOptions: { show } };
-}
-
-/** A choice that decides which other parameters apply. */
-function selector(...given: Parameters<typeof choice>): Property {
-  return { ...choice(...given), noDataExpression: true };
-}
-
-function text(name: string, displayName: string): Property {
-  return { name, displayName, type: 'string', default: '' };
-}
-
-function flag(name: string, displayName: string, description?: string): Property {
-  return { name, displayName, description, type: 'boolean', default: false };
-}
-
 /** Shows a property in any one of several situations. */
-function shownWhen(situations: Show[], property: Property): Property[] {
+function shownInAny(situations: Show[], property: Property): Property[] {
   return situations.map((show) => ({ ...property, displayOptions: { show } }));
 }
 
@@ -55,7 +44,7 @@ const clashHandling: Property = {
           addSuffix: 'Add the Input Number to Every Name',
         }),
         choice('mergeMode', 'Nested Fields', { deepMerge: 'Deep Merge', shallowMerge: 'Shallow Merge' }),
-        flag('overrideEmpty', 'Minimize Empty Fields', 'Null and empty text never replace another value.'),
+        flag('overrideEmpty', 'Never Replace a Value by Null or Empty Text'),
       ],
     },
   ],
@@ -78,8 +67,8 @@ const version1: Property[] = [
     V1,
   ),
   choice('join', 'Join', { left: 'Left', inner: 'Inner', outer: 'Outer' }, { mode: ['mergeByIndex'] }),
-  ...shownWhen([BY_KEY], { ...text('propertyName1', 'Key in Input 1'), required: true }),
-  ...shownWhen([BY_KEY], { ...text('propertyName2', 'Key in Input 2'), required: true }),
+  ...shownInAny([BY_KEY], { ...text('propertyName1', 'Key in Input 1'), required: true }),
+  ...shownInAny([BY_KEY], { ...text('propertyName2', 'Key in Input 2'), required: true }),
   choice(
     'overwrite',
     'Overwrite',
@@ -104,22 +93,29 @@ const version2: Property[] = [
 ];
 
 const version3: Property[] = [
-  selector('mode', 'Mode', { ...MODES, combineBySql: 'SQL Query (not supported)' }, V3),
+  selector('mode', 'Mode', { ...MODES, combineBySql: 'SQL Query' }, V3),
   selector(
     'combineBy',
     'Combine By',
     { combineByFields: 'Matching Fields', combineByPosition: 'Position', combineAll: 'All Combinations' },
     { mode: ['combine'], ...V3 },
   ),
-  ...shownWhen([{ mode: ['append', 'chooseBranch', 'combineBySql'], ...V3 }, { combineBy: ['combineByPosition'] }], {
+  ...shownInAny([{ mode: ['append', 'chooseBranch', 'combineBySql'], ...V3 }, { combineBy: ['combineByPosition'] }], {
     name: 'numberInputs',
     displayName: 'Number of Inputs',
     type: 'number',
     default: 2,
     noDataExpression: true,
   }),
-  ...shownWhen([{ mode: ['combineBySql'] }], text('query', 'Query')),
-  ...shownWhen([{ combineBy: ['combineByFields'] }], {
+  ...shownInAny([{ mode: ['combineBySql'] }], { ...text('query', 'Query', DEFAULT_QUERY), evaluation: 'embedded' }),
+  ...shownInAny(
+    [{ mode: ['combineBySql'] }],
+    collection('options', 'Options', [
+      choice('emptyQueryResult', 'When No Row Is Found', { empty: 'No Items', success: 'One Item {success: true}' }),
+      { ...text('queryParameters', 'Values for Each "?", with Commas Between Them'), evaluation: 'keepType' },
+    ]),
+  ),
+  ...shownInAny([{ combineBy: ['combineByFields'] }], {
     ...flag('advanced', 'Fields to Match Have Different Names'),
     noDataExpression: true,
   }),
@@ -142,7 +138,7 @@ const version3: Property[] = [
 ];
 
 const combining: Property[] = [
-  ...shownWhen([{ combinationMode: ['mergeByFields'] }, { advanced: [true] }], {
+  ...shownInAny([{ combinationMode: ['mergeByFields'] }, { advanced: [true] }], {
     name: 'mergeByFields',
     displayName: 'Fields to Match',
     type: 'fixedCollection',
@@ -156,7 +152,7 @@ const combining: Property[] = [
       },
     ],
   }),
-  ...shownWhen(
+  ...shownInAny(
     BY_FIELDS,
     choice('joinMode', 'Output Type', {
       keepMatches: 'Keep Matches',
@@ -179,10 +175,10 @@ const combining: Property[] = [
     default: {},
     options: [
       clashHandling,
-      ...shownWhen(BY_FIELDS, disableDotNotation),
-      ...shownWhen(BY_FIELDS, flag('fuzzyCompare', 'Fuzzy Compare', 'A value matches the same value written as text.')),
-      ...shownWhen(BY_FIELDS, choice('multipleMatches', 'Multiple Matches', { all: 'All', first: 'First Only' })),
-      ...shownWhen(BY_POSITION, flag('includeUnpaired', 'Include Unpaired Items')),
+      ...shownInAny(BY_FIELDS, disableDotNotation),
+      ...shownInAny(BY_FIELDS, flag('fuzzyCompare', 'Match a Value with the Text That Spells It')),
+      ...shownInAny(BY_FIELDS, choice('multipleMatches', 'Multiple Matches', { all: 'All', first: 'First Only' })),
+      ...shownInAny(BY_POSITION, flag('includeUnpaired', 'Include Unpaired Items')),
     ],
     displayOptions: { show: { mode: ['combine'] } },
   },

@@ -1,18 +1,18 @@
-import { type Item, NodeError, type NodeType, readField } from '@millrace/node-kit';
+import { type Item, type NodeContext, NodeError, type NodeType, readField } from '@millrace/node-kit';
 import { combineByFields, fieldsToMatch } from './by-fields.ts';
 import { mergeByKey } from './by-key.ts';
 import { combineAll, combineByPosition, pairByPosition } from './by-position.ts';
+import { combineBySql } from './by-sql.ts';
 import { description, MAX_INPUTS } from './description.ts';
 import { entriesOf, type Entry } from './entries.ts';
 import type { ClashHandling, MergeParameters } from './parameters.ts';
 
-const NO_SQL = 'The mode "combineBySql" is not supported. Combine by matching fields, or use a Code node.';
 const VERSION_1_CLASH: ClashHandling = { mergeMode: 'shallowMerge' };
 
 export const merge: NodeType<MergeParameters> = {
   description,
   traits({ mode, numberInputs = 2 }) {
-    const problems = mode === 'combineBySql' ? [NO_SQL] : [];
+    const problems = [];
     if (!Number.isInteger(numberInputs) || numberInputs < 1 || numberInputs > MAX_INPUTS) {
       problems.push(
         `The parameter "numberInputs" is ${numberInputs}, but must be a whole number from 1 to ${MAX_INPUTS}`,
@@ -24,22 +24,26 @@ export const merge: NodeType<MergeParameters> = {
     const parameters = await context.parameters();
     const length = parameters.numberInputs ?? 2;
     const inputs = Array.from({ length }, (_, input) => entriesOf(context.inputs[input] ?? [], input));
-    return { outputs: [mergeInputs(inputs, parameters, context.version)] };
+    return { outputs: [await mergeInputs(inputs, parameters, context)] };
   },
 };
 
-function mergeInputs(inputs: Entry[][], parameters: MergeParameters, version: number): Item[] {
+function mergeInputs(
+  inputs: Entry[][],
+  parameters: MergeParameters,
+  context: NodeContext<MergeParameters>,
+): Item[] | Promise<Item[]> {
   const [first = [], second = []] = inputs;
   switch (parameters.mode) {
     case 'append':
       return inputs.flat();
     case 'combine':
-      return combine(inputs, parameters, version);
+      return combine(inputs, parameters, context.version);
     case 'chooseBranch':
     case 'passThrough':
       return chooseBranch(inputs, parameters);
     case 'combineBySql':
-      throw new NodeError(NO_SQL, { parameter: 'mode' });
+      return combineBySql(inputs, parameters, context);
     case 'keepKeyMatches':
     case 'removeKeyMatches':
     case 'mergeByKey':

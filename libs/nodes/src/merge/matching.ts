@@ -28,7 +28,7 @@ export function keyOfFields(fields: string[], { disableDotNotation, fuzzyCompare
 }
 
 /** One form for a value and for the text that spells it. */
-function fuzzy(value: Json): Json {
+export function fuzzy(value: Json): Json {
   if (typeof value === 'number' || typeof value === 'boolean') return String(value);
   if (typeof value !== 'string' || !/^[[{]/.test(value)) return value;
   try {

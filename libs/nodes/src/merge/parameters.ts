@@ -13,11 +13,14 @@ export interface MergeOptions {
   fuzzyCompare?: boolean;
   includeUnpaired?: boolean;
   multipleMatches?: 'all' | 'first';
+  emptyQueryResult?: 'empty' | 'success';
+  queryParameters?: unknown;
 }
 
 export interface MergeParameters {
   mode: 'append' | 'combine' | 'chooseBranch' | 'combineBySql' | LegacyMode;
   numberInputs?: number;
+  query?: string;
   combineBy?: 'combineByFields' | 'combineByPosition' | 'combineAll';
   /** Version 2's name for `combineBy`. */
   combinationMode?: 'mergeByFields' | 'mergeByPosition' | 'multiplex';

@@ -1,16 +1,17 @@
-import { type NodeContext, NodeError, type NodeType, relink } from '@millrace/node-kit';
+import { type Item, type NodeContext, NodeError, type NodeType, relink } from '@millrace/node-kit';
 import { orderByFields } from './by-fields.ts';
 import { description, type SortParameters } from './description.ts';
 
 export const sort: NodeType<SortParameters> = {
   description,
-  async run(context) {
-    const order = await orderOf(context, await context.parameters());
-    return { outputs: [order.map((index) => relink(context.items[index]!, index))] };
-  },
+  run: async (context) => ({ outputs: [await sortItems(context, await context.parameters())] }),
 };
 
-function orderOf(context: NodeContext<SortParameters>, parameters: SortParameters): number[] | Promise<number[]> {
+export async function sortItems(context: NodeContext<unknown>, parameters: SortParameters): Promise<Item[]> {
+  return (await orderOf(context, parameters)).map((index) => relink(context.items[index]!, index));
+}
+
+function orderOf(context: NodeContext<unknown>, parameters: SortParameters): number[] | Promise<number[]> {
   switch (parameters.type) {
     case 'simple':
       return orderByFields(context.items, parameters);
@@ -24,7 +25,7 @@ function orderOf(context: NodeContext<SortParameters>, parameters: SortParameter
 }
 
 /** Only indexes come back from the sandbox, so the code cannot change an item. */
-async function orderByCode(context: NodeContext<SortParameters>, code: string): Promise<number[]> {
+async function orderByCode(context: NodeContext<unknown>, code: string): Promise<number[]> {
   const parameter = 'code';
   if (!/\breturn\b/.test(code)) throw new NodeError('The code must return how a compares with b', { parameter });
   const source = `const compare = (a, b) => { ${code}\n};

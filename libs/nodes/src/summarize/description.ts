@@ -99,7 +99,7 @@ export const description: NodeDescription = {
           displayName: 'Continue If No Item Has a Field',
           type: 'boolean',
           default: false,
-          displayOptions: { show: { '@version': [1] } },
+          displayOptions: { hide: { '@version': [1.1] } },
         },
         disableDotNotation,
         {
