@@ -22,8 +22,8 @@ export const pageQuery = z.object({
   cursor: z
     .string()
     .transform((cursor) => Buffer.from(cursor, 'base64url').toString())
-    .refine((text) => text === '' || text.startsWith(CURSOR_MARK), 'Expected the nextCursor of the page before')
-    .transform((text) => text.slice(CURSOR_MARK.length) || undefined)
+    .refine((text) => text.startsWith(CURSOR_MARK), 'Expected the nextCursor of the page before')
+    .transform((text) => text.slice(CURSOR_MARK.length))
     .optional(),
 });
 
