@@ -7,7 +7,7 @@ const RECEIVER = '$$receiver';
 const GROUP = '$$group';
 
 const MUTATORS = new Set(
-  `assign copyWithin defineProperties defineProperty fill pop push Reflect reverse setPrototypeOf shift sort splice
+  `assign copyWithin defineProperties defineProperty fill pop push Reflect setPrototypeOf shift sort splice
   unshift`.split(/\s+/),
 );
 

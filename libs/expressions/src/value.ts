@@ -22,7 +22,7 @@ export function serialise(value: unknown): string | undefined {
 /** Turns what an expression gave into what its parameter gets. */
 export function leave(value: unknown, form: Form): unknown {
   if (typeof value === 'string') return value;
-  if (typeof value === 'function') {
+  if (typeof value === 'function' && form !== 'text') {
     throw new NodeError('The expression gives a function, not a value', { description: 'Add () to call it.' });
   }
   switch (form) {
@@ -47,6 +47,8 @@ function toData(value: unknown): unknown {
   if (typeof value === 'boolean' || value === null || value === undefined) return value;
   try {
     const text = serialise(value);
+    // Luxon writes an invalid date as null, which would hide it.
+    if (text === 'null' && 'invalidReason' in Object(value)) return toText(value);
     return text === undefined ? undefined : JSON.parse(text);
   } catch (thrown) {
     throw new NodeError(`The value of the expression cannot be written as JSON: ${messageOf(thrown)}`);

@@ -15,6 +15,12 @@ describe('for all items', () => {
     ['return { json: { a: 1 }, extra: 2 }', [{ a: 1 }]],
     ['return { index: 1, a: 2n }', [{ index: 1, a: '2' }]],
     ['return null', []],
+    ['return { binary: "yes", a: 1 }', [{ binary: 'yes', a: 1 }]],
+    ['function inner() { return { has: "request" in this.helpers }; } return inner()', [{ has: true }]],
+    [
+      'const p = Promise.reject(1); await new Promise(setImmediate); return p.catch((late) => ({ late }))',
+      [{ late: 1 }],
+    ],
     ['const items = [{ mine: true }]; return items', [{ mine: true }]],
   ])('%s gives %j', async (source, expected) => {
     expect(await all(source)).toEqual(expected);
@@ -27,10 +33,10 @@ describe('for all items', () => {
     ['return [1]', 'Element 0'],
     ['return { json: [] }', '"json" of a returned item is an array'],
     ['return [{ index: 0, a: 1 }]', 'mixes "index"'],
-    ['return [{ json: {}, pairedItem: "x" }]', 'pairedItem'],
     ['return [{ json: {}, binary: { a: {} } }]', '"a" has no content'],
     ['const a = {}; a.a = a; return a', 'cannot be written as JSON'],
     ['\n\nnull.a', '[line 3]'],
+    ['await new Promise(() => setTimeout(() => { throw new Error("in a timer"); }))', 'in a timer'],
     ['return {;', 'Unexpected token'],
     ['require("fs")', '"fs" cannot be loaded'],
     ['await new Promise(() => {})', 'nothing can settle'],

@@ -102,7 +102,7 @@ describe('state', () => {
   const sandbox = built.open();
 
   test('never passes to another workflow', async () => {
-    await jsonOf(sandbox, 'Math.secret = 1; return []', { scope: scopeOf([], { isolationKey: 'one' }) });
+    await jsonOf(sandbox, 'Reflect.set(Math, "secret", 1); return []', { scope: scopeOf([], { isolationKey: 'one' }) });
     expect(
       await jsonOf(sandbox, 'return { seen: "secret" in Math }', { scope: scopeOf([], { isolationKey: 'two' }) }),
     ).toEqual([{ seen: false }]);

@@ -41,12 +41,17 @@ export const HEARTBEAT_MS = 1000;
 /** The id of a call for which the guest blocks. There is one at a time, and other calls count from 1. */
 export const BLOCKING_CALL = 0;
 
-/** Why the child gives the guest a turn. */
-export type Wake = [reason: 'start', work: string] | [reason: 'timer'] | [reason: 'answer', text: string, call: number];
+/** Why the child gives the guest a turn. With `recall`, it only asks for the last `Turn` again. */
+export type Wake =
+  | [reason: 'start', work: string]
+  | [reason: 'timer']
+  | [reason: 'recall']
+  | [reason: 'answer', text: string, call: number];
 
 /** Where the guest stands when it has nothing left to run. */
 export interface Turn {
   result?: string;
+  failure?: string;
   calls?: { call: number; text: string }[];
   wakeInMs?: number;
 }

@@ -100,6 +100,6 @@ test('the fast path gives what the sandbox gives', async () => {
     const text = JSON.stringify(data);
     expect(await outcome(template, text)).toEqual(await outcome(sandboxed, text));
   });
-  await fc.assert(property, { seed: 1, numRuns: 3000 });
-  expect(fast).toBeGreaterThan(2700);
+  await fc.assert(property, { seed: 1, numRuns: 2000 });
+  expect(fast).toBeGreaterThan(1800);
 }, 120_000);

@@ -34,7 +34,7 @@ export const BOUNDED_EXTENSIONS: Record<Kind, Extensions> = {
     round: (number: number, decimals: number = 0) => Number(number.toFixed(decimals)),
     toBoolean: (number: number) => number !== 0,
     toFloat: (number: number) => number,
-    toInt: (number: number) => Math.round(number),
+    toInt: (number: number) => Math.sign(number) * Math.round(Math.abs(number)),
   },
   boolean: {
     toBoolean: (value: boolean) => value,

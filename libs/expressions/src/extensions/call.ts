@@ -30,11 +30,12 @@ export function extensionCaller(natives: Natives): CallExtension {
   const tables = extensionTables(natives);
   return (receiver, name) =>
     (...args) => {
-      // A receiver's own method wins, except on a date, whose `plus` and `minus` take more than Luxon's.
+      // A receiver's own method wins, with two exceptions. A date's `plus` and `minus` take more than Luxon's, and an
+      // array's `reverse` leaves it as it was.
       const onDate = findExtension(tables.date, name);
       if (onDate && isDate(receiver)) return onDate(receiver as never, ...args);
       const own = (receiver as Record<string, unknown> | null | undefined)?.[name];
-      if (typeof own === 'function') return own.apply(receiver, args);
+      if (typeof own === 'function' && own !== Array.prototype.reverse) return own.apply(receiver, args);
 
       const kind = kindOf(receiver);
       const extension = findExtension(tables.any, name) ?? (kind && findExtension(tables[kind], name));

@@ -14,8 +14,9 @@ export const ARRAY_EXTENSIONS: Extensions = {
   compact,
   difference: (list: unknown[], other: unknown) => filterBy(list, arrayFor('difference', other), false),
   intersection: (list: unknown[], other: unknown) => filterBy(list, arrayFor('intersection', other), true),
-  merge: (list: unknown[], other: unknown = []) => merge(list, arrayFor('merge', other)),
-  mergeIntoObject: (list: unknown[], other: unknown = []) => merge(list, arrayFor('mergeIntoObject', other)),
+  merge: (list: unknown[], other?: unknown) =>
+    other === undefined ? Object.fromEntries(firstValues(list)) : mergePairs(list, arrayFor('merge', other)),
+  mergeIntoObject: (list: unknown[], other: unknown = []) => mergePairs(list, arrayFor('mergeIntoObject', other)),
   pluck(list: unknown[], ...names: string[]) {
     if (names.length === 0) return list;
     return list.filter(isObject).flatMap((object): unknown[] => {
@@ -29,6 +30,7 @@ export const ARRAY_EXTENSIONS: Extensions = {
     if (names.length === 0 || names.length % 2 === 1) reject('renameKeys', 'needs pairs of an old and a new name');
     return list.map((element) => (isObject(element) ? renameKeys(element, names) : element));
   },
+  reverse: (list: unknown[]) => list.toReversed(),
   smartJoin(list: unknown[], keyField: unknown, valueField: unknown) {
     if (typeof keyField !== 'string' || typeof valueField !== 'string') {
       return reject('smartJoin', 'needs the names of the key field and of the value field');
@@ -95,15 +97,18 @@ function filterBy(list: unknown[], other: unknown[], isInOther: boolean): unknow
   return unique(list.filter((element) => keys.has(fingerprint(element)) === isInOther));
 }
 
-/** Takes the two lists position by position. The first value of a key wins. */
-function merge(list: unknown[], other: unknown[]): Fields {
+function firstValues(objects: unknown[]): [string, unknown][] {
   const fields = new Map<string, unknown>();
-  for (let at = 0; at < Math.max(list.length, other.length); at++) {
-    for (const object of [list[at], other[at]].filter(isObject)) {
-      for (const [key, value] of Object.entries(object)) if (!fields.has(key)) fields.set(key, value);
-    }
+  for (const object of objects.filter(isObject)) {
+    for (const [key, value] of Object.entries(object)) if (!fields.has(key)) fields.set(key, value);
   }
-  return Object.fromEntries(fields);
+  return [...fields];
+}
+
+/** Takes the lists position by position. Within a pair the first value wins, and a later pair wins over an earlier. */
+function mergePairs(list: unknown[], other: unknown[]): Fields {
+  const length = Math.max(list.length, other.length);
+  return Object.fromEntries(Array.from({ length }, (_, at) => firstValues([list[at], other[at]])).flat());
 }
 
 function renameKeys(object: Fields, names: string[]): Fields {

@@ -49,15 +49,18 @@ export const DATE_EXTENSIONS: Extensions = {
   minus: (date: AnyDate, amount: unknown, unit?: string) => like(date, toLuxon(date).minus(spanOf(amount, unit))),
   plus: (date: AnyDate, amount: unknown, unit?: string) => like(date, toLuxon(date).plus(spanOf(amount, unit))),
   toDateTime: toLuxon,
+  toInt: (date: AnyDate) => date.valueOf(),
 };
 
 export const TEXT_TO_DATE: Extensions = {
-  toDate: (text: string) => dateFor('toDate', text).toJSDate(),
+  toDate(text: string) {
+    const date = new Date(text);
+    return Number.isNaN(date.valueOf()) ? reject('toDate', 'needs text that is a date') : date;
+  },
   toDateTime(text: string, format?: string) {
     if (!format) return dateFor('toDateTime', text);
     if (TO_MILLISECONDS.has(format)) return fromNumber(Number(text), format);
-    const date = DateTime.fromFormat(text, format);
-    return date.isValid ? date : reject('toDateTime', `cannot read the text as "${format}"`);
+    return DateTime.fromFormat(text, format);
   },
 };
 
@@ -94,7 +97,7 @@ function like(original: AnyDate, result: DateTime): AnyDate {
   return original instanceof Date ? result.toJSDate() : result;
 }
 
-function spanOf(amount: unknown, unit?: string): DurationLike {
+function spanOf(amount: unknown = 0, unit?: string): DurationLike {
   if (unit === undefined || typeof amount === 'object') return amount as DurationLike;
   return Duration.fromObject({ [unit]: Number(amount) });
 }

@@ -174,7 +174,9 @@ function onlyReads(node: AnyNode): boolean {
     case 'CallExpression': {
       const { callee } = node;
       if (callee.type === 'Identifier') return Object.hasOwn(DATA_FUNCTIONS, callee.name);
-      return callee.type === 'MemberExpression' && VIEW_METHODS.has(staticKeyOf(callee) ?? '') && onlyReads(callee);
+      return (
+        callee.type === 'MemberExpression' && VIEW_METHODS.has(staticKeyOf(callee) ?? '') && onlyReads(callee.object)
+      );
     }
     default:
       return false;

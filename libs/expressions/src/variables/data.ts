@@ -14,6 +14,7 @@ export type FrameFunction = (frame: Frame, args: unknown[]) => unknown;
 
 const json: Variable = ({ reader, index }) => reader.json(index);
 const itemIndex: Variable = ({ index }) => index;
+const runIndex: Variable = ({ reader }) => reader.facts.runIndex;
 
 /** The variables that both paths have. */
 export const DATA_VARIABLES: Record<string, Variable> = {
@@ -23,7 +24,10 @@ export const DATA_VARIABLES: Record<string, Variable> = {
   $input: ({ reader, index }) => new InputView(reader, index),
   $itemIndex: itemIndex,
   $position: itemIndex,
-  $runIndex: ({ reader }) => reader.facts.runIndex,
+  $thisItemIndex: itemIndex,
+  $thisItem: ({ reader, index }) => reader.inputAt(index),
+  $runIndex: runIndex,
+  $thisRunIndex: runIndex,
   $prevNode: ({ reader }) => reader.facts.prevNode,
   $workflow: ({ reader }) => reader.facts.workflow,
   $execution: ({ reader }) => new ExecutionView(reader),
@@ -47,14 +51,18 @@ const not: FrameFunction = (_frame, [value]) => !value;
 const average: FrameFunction = (_frame, values) =>
   values.length === 0 ? 0 : values.reduce<number>((sum, value) => sum + Number(value), 0) / values.length;
 
+const fromAI: FrameFunction = ({ reader, index }, [key, , , fallback]) => {
+  const fields = reader.json(index) ?? {};
+  return (typeof key === 'string' && Object.hasOwn(fields, key) ? fields[key] : undefined) ?? fallback;
+};
+
 /** The functions that both paths have, in expressions only. */
 export const EXPRESSION_FUNCTIONS: Record<string, FrameFunction> = {
   $if: (_frame, [test, then, otherwise = false]) => (test ? then : otherwise),
   $ifEmpty: (_frame, [value, fallback]) => (isBlank(value) ? fallback : value),
-  $fromAI: ({ reader, index }, [key, , , fallback]) => {
-    const fields = reader.json(index) ?? {};
-    return (typeof key === 'string' && Object.hasOwn(fields, key) ? fields[key] : undefined) ?? fallback;
-  },
+  $fromAI: fromAI,
+  $fromAi: fromAI,
+  $fromai: fromAI,
   $min: min,
   $max: max,
   $average: average,

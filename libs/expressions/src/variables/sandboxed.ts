@@ -1,5 +1,5 @@
-import { search } from '@jmespath-community/jmespath';
-import { type Json, NodeError } from '@millrace/workflow';
+import { NodeError } from '@millrace/workflow';
+import { search } from 'jmespath';
 import { DateTime, Duration, Interval } from 'luxon';
 import {
   DATA_FUNCTIONS,
@@ -15,7 +15,7 @@ const jmespath: FrameFunction = (_frame, [data, query]) => {
   if (typeof data !== 'object' || typeof query !== 'string') {
     throw new NodeError('$jmespath() needs an object or an array, and then the query');
   }
-  return search(data as Json, query);
+  return search(data, query) as unknown;
 };
 
 const numberList: FrameFunction = (_frame, [first, last]) => {

@@ -132,6 +132,11 @@ export class PositionView extends View {
     return this.#reader.latestRunIndex(this.#node);
   }
 
+  toJSON(): Pick<PositionView, 'binary' | 'data' | 'json'> {
+    const { binary, data, json } = this;
+    return { binary, data, json };
+  }
+
   #item(): Item {
     const item = this.#reader.outputAt(this.#node, this.#index);
     if (item) return item;

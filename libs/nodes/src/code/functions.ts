@@ -50,5 +50,6 @@ export const functionItemNode = olderNode(
   'return item;',
   (source) =>
     'const getBinaryData = () => $input.item.binary, setBinaryData = (files) => { $input.item.binary = files; };' +
-    `return (async (item) => (async () => {${source}\n})())($json).then((json) => ({ json: json ?? null, binary: $input.item.binary }));`,
+    `return (async (item) => (async () => {${source}\n})())($json).then((json) => {` +
+    `if (!json) throw new Error('The code must return an object'); return { json, binary: $input.item.binary }; });`,
 );

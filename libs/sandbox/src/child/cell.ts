@@ -41,8 +41,14 @@ export class Cell {
   }
 
   /** The guest's `Turn` is copied after its microtasks have run, so it holds all that they came to. */
-  turn(wake: Wake): Promise<Turn> {
-    return this.#turn.apply(undefined, wake as never, AS_A_COPY);
+  async turn(wake: Wake): Promise<Turn> {
+    try {
+      return await this.#turn.apply(undefined, wake as never, AS_A_COPY);
+    } catch (thrown) {
+      if (this.isDisposed) throw thrown;
+      // A rejection that nobody handles yet is thrown in place of the result, though a later turn may await it.
+      return this.#turn.apply(undefined, ['recall'], AS_A_COPY);
+    }
   }
 
   dispose(): void {

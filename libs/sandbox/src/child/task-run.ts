@@ -92,6 +92,7 @@ export class TaskRun implements Applicant, Tenant {
     this.#deadline = performance.now() + this.#timeoutMs;
     for (let wake: Wake = ['start', this.task.work]; ;) {
       const turn: Turn = await cell.turn(wake);
+      if (turn.failure !== undefined) throw new Error(turn.failure);
       if (turn.result !== undefined) return turn.result;
       for (const { call, text } of turn.calls ?? []) {
         this.#openCalls++;

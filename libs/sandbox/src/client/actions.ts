@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import { basicAuthorization, type Files, type HttpRequest, type HttpResponse, withQuery } from '@millrace/node-kit';
 import { type BinaryFile, NodeError } from '@millrace/workflow';
 import { stringify } from 'qs';
@@ -9,7 +10,11 @@ export type Http = (request: HttpRequest) => Promise<HttpResponse>;
 export function actionsOf(files: Files, http: Http | undefined): Actions {
   return {
     readFile: async (id) => (await files.read({ id } as BinaryFile)).toString('base64'),
-    writeFile: (content, fileName, mimeType) => files.write(Buffer.from(content, 'base64'), { fileName, mimeType }),
+    async writeFile(base64, fileName, mimeType) {
+      const content = Buffer.from(base64, 'base64');
+      if (fileName || mimeType || !isUtf8(content)) return files.write(content, { fileName, mimeType });
+      return { ...(await files.write(content, { mimeType: 'text/plain' })), fileExtension: undefined };
+    },
     async http(request) {
       if (!http) throw new NodeError('To make a call, the code must name helpers.httpRequest or helpers.request');
       const { status, statusMessage, headers, body } = await http(await toHttpRequest(request));

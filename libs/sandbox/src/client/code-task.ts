@@ -4,6 +4,7 @@ import { isObject, type Item, type JsonObject, whenLoaded } from '@millrace/work
 import { valueOf } from '../answer.ts';
 import type { CodeReport, CodeWork } from '../protocol.ts';
 import { actionsOf, type Http } from './actions.ts';
+import { changesBuiltIns } from './built-ins.ts';
 import { answerCall, inputAt, readsOf } from './reads.ts';
 import { shapeAll, shapeOne, toFiles, toItem } from './returned-items.ts';
 import type { Supervisor } from './supervisor.ts';
@@ -11,9 +12,6 @@ import type { Supervisor } from './supervisor.ts';
 // An effect on each item commits its progress after this many items, or this long.
 const ITEMS_OF_A_PART = 100;
 const PART_MS = 5000;
-
-/** Globals are put back after each run, but changes to the built-in prototypes are not. */
-const MAY_CHANGE_PROTOTYPES = /\bprototype\b(?!\.\w+\.(?:call|apply)\b)|__proto__/;
 
 export interface CodeRun {
   scope: RunScope;
@@ -45,7 +43,7 @@ export async function runCode(supervisor: Supervisor, task: CodeTask, run: CodeR
   const text = await supervisor.run({
     guest: 'code',
     key: facts.isolationKey,
-    spoils: MAY_CHANGE_PROTOTYPES.test(source),
+    spoils: changesBuiltIns(source),
     work: JSON.stringify(work),
     answer: (call, isBlocking) => answerCall(call, isBlocking ? readsOf(scope, reader) : actionsOf(files, http)),
     signal,
@@ -86,8 +84,7 @@ async function collectEach(
     }
     try {
       const value = valueOf(answer);
-      if (value !== undefined && value !== null)
-        items.push(...(await toItems([{ ...shapeOne(value), pairedItem: index }], run.files)));
+      if (value) items.push(...(await toItems([{ ...shapeOne(value), pairedItem: index }], run.files)));
     } catch (thrown) {
       failures.push({ index, error: toNodeError(thrown) });
     }

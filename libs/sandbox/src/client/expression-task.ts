@@ -2,6 +2,7 @@ import { type RunScope, ScopeReader, type SlowRequest } from '@millrace/expressi
 import { type JsonObject, NodeError, whenLoaded } from '@millrace/workflow';
 import { outcomeOf } from '../answer.ts';
 import type { ExpressionReport, ExpressionWork } from '../protocol.ts';
+import { changesBuiltIns } from './built-ins.ts';
 import { answerCall, inputAt, readsOf } from './reads.ts';
 import type { Supervisor } from './supervisor.ts';
 
@@ -29,6 +30,7 @@ export async function evaluateExpressions(
     const text = await supervisor.run({
       guest: 'expressions',
       key: work.facts.isolationKey,
+      spoils: requests.some(({ script }) => script.mutates && changesBuiltIns(script.body)),
       work: JSON.stringify(work),
       answer: (call) => answerCall(call, readsOf(scope, reader)),
     });

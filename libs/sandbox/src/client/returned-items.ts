@@ -15,6 +15,7 @@ const HOW_TO_RETURN = 'Return objects such as { json: { name: "Ada" } }, or plai
 /** What a script returned for all items, as objects that each have `json`. */
 export function shapeAll(returned: unknown): JsonObject[] {
   if (returned === null) return [];
+  if (isObject(returned) && !returned.json) return [{ json: returned }];
   if (!Array.isArray(returned)) return [shapeOne(returned)];
   const objects = returned.map((element: unknown, at) =>
     isObject(element) ? element : refuse(`Element ${at} of the returned array is ${kindOf(element)}, not an object`),
@@ -35,14 +36,13 @@ export function shapeAll(returned: unknown): JsonObject[] {
 /** What a script returned for one item. */
 export function shapeOne(returned: unknown): JsonObject {
   if (!isObject(returned)) return refuse(`The code returned ${kindOf(returned)}, not an object`);
-  if ('json' in returned) return returned;
-  return isObject(returned.binary) ? { json: {}, binary: returned.binary } : { json: returned };
+  return 'json' in returned ? returned : { json: returned };
 }
 
 export function toItem({ json, pairedItem }: JsonObject): Item {
   if (!isObject(json)) return refuse(`The "json" of a returned item is ${kindOf(json)}, not an object`);
-  if (pairedItem === undefined || pairedItem === null) return { json };
-  return { json, pairedItem: Array.isArray(pairedItem) ? pairedItem.map(toLink) : toLink(pairedItem) };
+  if (!Array.isArray(pairedItem)) return { json, pairedItem: toLink(pairedItem) };
+  return { json, pairedItem: pairedItem.flatMap((link) => toLink(link) ?? []) };
 }
 
 /** Stores the files that have their content in `data`. The others must be stored already. */
@@ -77,12 +77,11 @@ function contentOf(data: Json | undefined): Buffer | undefined {
   return isObject(data) && Array.isArray(data.data) ? Buffer.from(data.data as number[]) : undefined;
 }
 
-/** A script cannot name a place in the journal. */
-function toLink(link: Json): Link {
-  const { item, input = 0 } = isObject(link) ? link : { item: link };
-  if (!isIndex(item) || !isIndex(input))
-    throw new NodeError('The "pairedItem" of a returned item must be the index of an input item');
-  return input === 0 ? { item } : { item, input };
+/** A script cannot name a place in the journal. What names no item is no link. */
+function toLink(link: Json | undefined): Link | undefined {
+  const { item, input }: Partial<JsonObject> = isObject(link) ? link : { item: link };
+  if (!isIndex(item)) return undefined;
+  return isIndex(input) && input > 0 ? { item, input } : { item };
 }
 
 function isIndex(value: unknown): value is number {

@@ -1,3 +1,4 @@
+import { messageOf } from '@millrace/workflow';
 import type { Reference } from 'isolated-vm';
 import { type Answer, valueOf } from '../answer.ts';
 import type { Reads } from '../calls.ts';
@@ -23,6 +24,19 @@ export function attach(reference: Read, native: Native): void {
   for (const name of ['WebAssembly', 'SharedArrayBuffer', 'Atomics', 'FinalizationRegistry']) {
     Reflect.deleteProperty(globalThis, name);
   }
+}
+
+/** Keeps the last turn for `recall`. What a turn throws fails the task. */
+export function turnsOf(take: (wake: Wake) => Turn): (...wake: Wake) => Turn {
+  let last: Turn = {};
+  return (...wake) => {
+    try {
+      if (wake[0] !== 'recall') last = take(wake);
+    } catch (thrown) {
+      last = { failure: messageOf(thrown) };
+    }
+    return last;
+  };
 }
 
 export function read<Name extends keyof Reads>(name: Name, ...args: Parameters<Reads[Name]>): ReturnType<Reads[Name]> {

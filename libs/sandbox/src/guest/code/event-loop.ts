@@ -1,3 +1,4 @@
+import { messageOf } from '@millrace/workflow';
 import { type Answer, valueOf } from '../../answer.ts';
 import type { Actions } from '../../calls.ts';
 import type { Turn, Wake } from '../../protocol.ts';
@@ -23,7 +24,10 @@ export function takeTurn(wake: Wake, start: (work: string) => Promise<string>): 
   if (wake[0] === 'start') {
     timers.clear();
     calls.clear();
-    void start(wake[1]).then((result) => (turn.result = result));
+    start(wake[1]).then(
+      (result) => (turn.result = result),
+      (thrown: unknown) => (turn.failure = messageOf(thrown)),
+    );
   } else if (wake[0] === 'answer') {
     calls.get(wake[2])?.(JSON.parse(wake[1]) as Answer);
     calls.delete(wake[2]);

@@ -2,7 +2,7 @@ import { serialise } from '@millrace/expressions/guest';
 import { messageOf } from '@millrace/workflow';
 import { answerWith } from '../../answer.ts';
 import type { CodeWork } from '../../protocol.ts';
-import { attach, type Connect } from '../host.ts';
+import { attach, type Connect, turnsOf } from '../host.ts';
 import { rememberGlobals, useTimezone } from '../realm.ts';
 import { RemoteReader } from '../remote-reader.ts';
 import { installConsole, takeLogs } from './console.ts';
@@ -22,18 +22,16 @@ async function run(text: string): Promise<string> {
   const work = parse(text) as CodeWork;
   const { source, each } = work;
   const reader = new RemoteReader(work);
-  const helpers = helpersFor(reader);
   const staticData: CodeFrame['staticData'] = {};
   const stopAt = now() + (each?.stopAfterMs ?? Infinity);
   const returned: string[] = [];
   useTimezone(work.facts.timezone);
+  // As a global, it is `this.helpers` in every plain function too.
+  Object.assign(globalThis, { helpers: helpersFor(reader), module: { exports: {} } });
 
   for (const index of each?.itemIndexes ?? [0]) {
     try {
-      const value = await compileSource(
-        source,
-        each ? FOR_EACH_ITEM : FOR_ALL_ITEMS,
-      )({ reader, index, helpers, staticData });
+      const value = await compileSource(source, each ? FOR_EACH_ITEM : FOR_ALL_ITEMS)({ reader, index, staticData });
       if (typeof value === 'function') throw new Error('The code returned a function, not items');
       returned.push(write(answerWith(value), 'The result'));
     } catch (thrown) {
@@ -62,7 +60,7 @@ export const connect: Connect = (read, native) => {
   attach(read, native);
   installConsole();
   installEncodings();
-  Object.assign(globalThis, TIMERS, { FormData, require });
+  Object.assign(globalThis, TIMERS, { FormData, require, global: globalThis, helpers: undefined, module: undefined });
   restoreGlobals = rememberGlobals();
-  return (...wake) => takeTurn(wake, run);
+  return turnsOf((wake) => takeTurn(wake, run));
 };

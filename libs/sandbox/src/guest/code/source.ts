@@ -3,7 +3,7 @@ import type { Answer } from '../../answer.ts';
 import type { CodeFrame, CodeVariables } from './variables.ts';
 
 export type Source = (frame: CodeFrame) => Promise<unknown>;
-type Compiled = (...values: unknown[]) => (this: object) => Promise<unknown>;
+type Compiled = (...values: unknown[]) => () => Promise<unknown>;
 
 const NAME = /[\w$]+/g;
 const LINE_IN_STACK = /\buser-code:(\d+)/;
@@ -21,7 +21,7 @@ export function compileSource(text: string, table: CodeVariables): Source {
     const bind = evaluateGlobally(
       `(${names.join()}) => async function () {${text}\n}\n//# sourceURL=user-code`,
     ) as Compiled;
-    source = (frame) => bind(...variables.map((variable) => variable(frame))).call({ helpers: frame.helpers });
+    source = (frame) => bind(...variables.map((variable) => variable(frame)))();
     sources.set(text, source);
   }
   return source;

@@ -1,11 +1,10 @@
-import { type Frame, InputView, SHARED_VARIABLES, type Variable } from '@millrace/expressions/guest';
+import { type Frame, InputView, SHARED_VARIABLES } from '@millrace/expressions/guest';
 import { type JsonObject, NodeError } from '@millrace/workflow';
 import type { CodeReport } from '../../protocol.ts';
 import { evaluateText } from '../expressions/scripts.ts';
 import { read } from '../host.ts';
 
 export interface CodeFrame extends Frame {
-  helpers: object;
   staticData: CodeReport['staticData'];
 }
 
@@ -37,16 +36,14 @@ function staticDataOf({ staticData }: CodeFrame, kind: unknown): JsonObject {
   return (staticData[kind] ??= read('staticData', kind));
 }
 
-const { $binary: _notInCode, ...shared }: Record<string, Variable> = SHARED_VARIABLES;
-
 const IN_BOTH_MODES: CodeVariables = {
-  ...shared,
-  helpers: ({ helpers }) => helpers,
+  ...SHARED_VARIABLES,
+  $binary: () => undefined,
   $getWorkflowStaticData: (frame) => (kind: unknown) => staticDataOf(frame, kind),
   $evaluateExpression: (frame) => (source: unknown, index?: unknown) => evaluateText(frame, source, index),
 };
 
-export const FOR_ALL_ITEMS: CodeVariables = { ...IN_BOTH_MODES, items: ({ reader }) => reader.input() };
+export const FOR_ALL_ITEMS: CodeVariables = { ...IN_BOTH_MODES, items: ({ reader }) => [...reader.input()] };
 
 export const FOR_EACH_ITEM: CodeVariables = {
   ...IN_BOTH_MODES,

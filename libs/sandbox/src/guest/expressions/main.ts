@@ -2,7 +2,7 @@ import { leave } from '@millrace/expressions/guest';
 import { messageOf, NodeError } from '@millrace/workflow';
 import { type Answer, answerWith, refusal } from '../../answer.ts';
 import type { ExpressionReport, ExpressionWork } from '../../protocol.ts';
-import { attach, type Connect } from '../host.ts';
+import { attach, type Connect, turnsOf } from '../host.ts';
 import { rememberGlobals, useTimezone } from '../realm.ts';
 import { RemoteReader } from '../remote-reader.ts';
 import { freeze, installChance, realNow } from './chance.ts';
@@ -50,14 +50,14 @@ function* evaluate(work: ExpressionWork): Generator<void, ExpressionReport> {
 export const connect: Connect = (read, native) => {
   attach(read, native);
   installChance();
-  Reflect.deleteProperty(globalThis, 'Promise');
+  for (const name of ['Promise', 'console', 'escape', 'unescape']) Reflect.deleteProperty(globalThis, name);
   const restoreGlobals = rememberGlobals();
   let running: ReturnType<typeof evaluate>;
-  return (...wake) => {
+  return turnsOf((wake) => {
     if (wake[0] === 'start') running = evaluate(JSON.parse(wake[1]) as ExpressionWork);
     const { done, value } = running.next();
     if (!done) return { wakeInMs: 0 };
     restoreGlobals();
     return { result: JSON.stringify(value) };
-  };
+  });
 };
