@@ -15,6 +15,7 @@ import {
 } from '@millrace/node-kit';
 import qs from 'qs';
 import type { CustomAuth, DataOf, TypeName } from './credential-types.ts';
+import { services } from './services.ts';
 
 /** What a credential adds to a request. All of its values count as secrets. */
 export interface Additions {
@@ -41,6 +42,13 @@ const byType: { [Name in TypeName]?: (data: DataOf<Name>) => Additions } = {
 
 /** `data` has passed its type's schema. */
 export function additionsOf(type: string, data: JsonObject): Additions {
+  const service = services.get(type);
+  if (service) {
+    const { field, place, headers = {} } = service;
+    if ('query' in place) return { query: { [place.query]: data[field]! } };
+    const optional = Object.entries(headers).map(([key, name]) => ({ name, value: data[key] || undefined }));
+    return { headers: [{ name: place.header, value: `${place.prefix ?? ''}${data[field] as string}` }, ...optional] };
+  }
   if (!Object.hasOwn(byType, type)) throw new NodeError(`A credential of type ${type} cannot sign an HTTP request`);
   return byType[type as TypeName]!(data as never);
 }

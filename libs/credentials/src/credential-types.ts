@@ -1,5 +1,6 @@
 import { headersFrom, type JsonObject, JWT_ALGORITHMS, type Pair, pairsOf } from '@millrace/node-kit';
 import { z } from 'zod';
+import { services } from './services.ts';
 
 export interface CredentialType {
   name: string;
@@ -36,15 +37,14 @@ function isCustomAuth(text: string): boolean {
 
 const name = z.string().min(1);
 const text = z.string();
+const token = name.refine((value) => canBeSent([{ name: 'authorization', value }]), BAD_HEADER);
 const login = z.strictObject({ user: text, password: text.optional() });
 const header = z.strictObject({ name, value: text }).refine((pair) => canBeSent([pair]), BAD_HEADER);
 
 const schemas = {
   httpBasicAuth: login,
   httpDigestAuth: login,
-  httpBearerAuth: z.strictObject({
-    token: name.refine((value) => canBeSent([{ name: 'authorization', value }]), BAD_HEADER),
-  }),
+  httpBearerAuth: z.strictObject({ token }),
   httpHeaderAuth: header,
   httpMultipleHeadersAuth: z.strictObject({ headers: z.strictObject({ values: z.array(header) }) }),
   httpQueryAuth: z.strictObject({ name, value: text }),
@@ -52,6 +52,20 @@ const schemas = {
     json: text.refine(isCustomAuth, 'Expected the JSON text of an object with any of "headers", "qs" and "body"'),
   }),
   httpSslAuth: z.strictObject({ ca: text, cert: text, key: text, passphrase: text }).partial(),
+  oAuth2Api: z.strictObject({
+    grantType: z.literal('clientCredentials', 'Of the grants, only clientCredentials is supported'),
+    accessTokenUrl: z.url({ protocol: /^https?$/ }),
+    clientId: name,
+    clientSecret: text.optional(),
+    scope: text.optional(),
+    authentication: z.enum(['header', 'body']).optional(),
+    tokenExpiredStatusCode: z.int().optional(),
+    ignoreSSLIssues: z.boolean().optional(),
+    // Accepted only while they ask for nothing.
+    serverUrl: z.literal('').optional(),
+    sendAdditionalBodyProperties: z.literal(false).optional(),
+    additionalBodyProperties: z.enum(['', '{}']).optional(),
+  }),
   crypto: z.strictObject({ hmacSecret: text, signPrivateKey: text }).partial(),
   jwtAuth: z
     .strictObject({
@@ -84,13 +98,22 @@ const displayNames: Record<TypeName, string> = {
   httpQueryAuth: 'Query parameter',
   httpCustomAuth: 'Custom headers, query and body',
   httpSslAuth: 'TLS certificates',
+  oAuth2Api: 'OAuth2',
   crypto: 'Keys of the Crypto node',
   jwtAuth: 'JSON Web Token',
 };
 
+const genericTypes = Object.entries(schemas).map(([name, schema]) => ({
+  name,
+  displayName: displayNames[name as TypeName],
+  schema,
+}));
+
+const serviceTypes = Array.from(services, ([name, { displayName, field, headers = {}, others = [] }]) => {
+  const optional = [...Object.keys(headers), ...others].map((other) => [other, text.optional()] as const);
+  return { name, displayName, schema: z.strictObject({ [field]: token, ...Object.fromEntries(optional) }) };
+});
+
 export const credentialTypes: ReadonlyMap<string, CredentialType> = new Map(
-  Object.entries(schemas).map(([name, schema]) => [
-    name,
-    { name, displayName: displayNames[name as TypeName], schema },
-  ]),
+  [...genericTypes, ...serviceTypes].map((type) => [type.name, type]),
 );

@@ -2,13 +2,18 @@ import type { NodeType } from '@millrace/node-kit';
 import { aggregate } from './aggregate/index.ts';
 import { code, functionItemNode, functionNode } from './code/index.ts';
 import { compareDatasets } from './compare-datasets/index.ts';
+import { compression } from './compression/index.ts';
+import { convertToFile } from './convert-to-file/index.ts';
 import { crypto } from './crypto/index.ts';
 import { dateTime } from './date-time/index.ts';
 import { errorTrigger } from './error-trigger/index.ts';
 import { executeWorkflow } from './execute-workflow/index.ts';
 import { executeWorkflowTrigger } from './execute-workflow-trigger/index.ts';
 import { executionData } from './execution-data/index.ts';
+import { extractFromFile } from './extract-from-file/index.ts';
 import { filter } from './filter/index.ts';
+import { html } from './html/index.ts';
+import { htmlExtract } from './html-extract/index.ts';
 import { httpRequest } from './http-request/index.ts';
 import { ifNode } from './if/index.ts';
 import { itemLists } from './item-lists/index.ts';
@@ -18,6 +23,7 @@ import { loopOverItems } from './loop-over-items/index.ts';
 import { manualTrigger } from './manual-trigger/index.ts';
 import { markdown } from './markdown/index.ts';
 import { merge } from './merge/index.ts';
+import { moveBinaryData } from './move-binary-data/index.ts';
 import { noOp } from './no-op/index.ts';
 import { removeDuplicates } from './remove-duplicates/index.ts';
 import { renameKeys } from './rename-keys/index.ts';
@@ -25,26 +31,33 @@ import { respondToWebhook } from './respond-to-webhook/index.ts';
 import { set } from './set/index.ts';
 import { sort } from './sort/index.ts';
 import { splitOut } from './split-out/index.ts';
+import { spreadsheetFile } from './spreadsheet-file/index.ts';
 import { stickyNote } from './sticky-note/index.ts';
 import { stopAndError } from './stop-and-error/index.ts';
 import { summarize } from './summarize/index.ts';
 import { switchNode } from './switch/index.ts';
 import { wait } from './wait/index.ts';
 import { webhook } from './webhook/index.ts';
+import { xml } from './xml/index.ts';
 
 export const builtInNodes: NodeType[] = [
   aggregate,
   code,
   compareDatasets,
+  compression,
+  convertToFile,
   crypto,
   dateTime,
   errorTrigger,
   executeWorkflow,
   executeWorkflowTrigger,
   executionData,
+  extractFromFile,
   filter,
   functionItemNode,
   functionNode,
+  html,
+  htmlExtract,
   httpRequest,
   ifNode,
   itemLists,
@@ -54,6 +67,7 @@ export const builtInNodes: NodeType[] = [
   manualTrigger,
   markdown,
   merge,
+  moveBinaryData,
   noOp,
   removeDuplicates,
   renameKeys,
@@ -61,10 +75,12 @@ export const builtInNodes: NodeType[] = [
   set,
   sort,
   splitOut,
+  spreadsheetFile,
   stickyNote,
   stopAndError,
   summarize,
   switchNode,
   wait,
   webhook,
+  xml,
 ];

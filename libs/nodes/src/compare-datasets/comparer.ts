@@ -46,7 +46,7 @@ export class Comparer {
       else if (this.#skipped.includes(key)) setOwn(skipped, key, { inputA, inputB });
       else {
         const both = { inputA: own(left, key) ?? null, inputB: own(right, key) ?? null };
-        if (!this.#equal(own(left, key), own(right, key))) setOwn(different, key, both);
+        setOwn(different, key, both);
         const inner = this.#skipped.filter((field) => this.#dotNotation && field.startsWith(`${key}.`));
         if (inner.length > 0) setOwn(skipped, key, { inputA: pick(a, inner, key), inputB: pick(b, inner, key) });
       }

@@ -1,13 +1,7 @@
-import { choices, flag, type NodeDescription, type Property, shownWhen } from '@millrace/node-kit';
+import { flag, type NodeDescription, type Property, requiredText, selector, shownWhen } from '@millrace/node-kit';
 import { legacyProperties } from './legacy.ts';
 import { optionProperties } from './option-properties.ts';
 import { methods, nameField, pairRows, valueField } from './property-shapes.ts';
-
-/** These decide which other parameters are read, so they cannot differ from item to item. */
-function selector(name: string, displayName: string, labels: Record<string, string>): Property {
-  const options = choices(labels);
-  return { name, displayName, type: 'options', default: options[0]!.value, options, noDataExpression: true };
-}
 
 function sendSwitch(name: string, displayName: string): Property {
   return { ...flag(name, displayName), noDataExpression: true };
@@ -25,7 +19,7 @@ const authentication: Property[] = [
   selector('authentication', 'Authentication', {
     none: 'None',
     genericCredentialType: 'A generic credential',
-    predefinedCredentialType: "A service's credential (not supported)",
+    predefinedCredentialType: "A service's credential",
   }),
   ...shownWhen({ authentication: ['genericCredentialType'] }, [
     {
@@ -37,12 +31,13 @@ const authentication: Property[] = [
         httpMultipleHeadersAuth: 'Several headers',
         httpQueryAuth: 'Query parameter',
         httpCustomAuth: 'Custom',
+        oAuth2Api: 'OAuth2',
       }),
       default: '',
     },
   ]),
   ...shownWhen({ authentication: ['predefinedCredentialType'] }, [
-    { name: 'nodeCredentialType', displayName: 'Credential type', type: 'string', default: '', noDataExpression: true },
+    { ...requiredText('nodeCredentialType', 'Credential type'), noDataExpression: true },
   ]),
 ];
 

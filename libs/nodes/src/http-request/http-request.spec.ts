@@ -86,9 +86,8 @@ describe('failures', () => {
   });
 
   test.each([
-    [4.2, { authentication: 'genericCredentialType', genericAuthType: 'oAuth2Api' }, 'oAuth2Api'],
-    [4.2, { authentication: 'predefinedCredentialType', nodeCredentialType: 'slackApi' }, 'slackApi'],
-    [1, { authentication: 'oAuth2' }, 'oAuth2'],
+    [4.2, { authentication: 'genericCredentialType', genericAuthType: 'oAuth1Api' }, 'oAuth1Api'],
+    [1, { authentication: 'oAuth1' }, 'oAuth1'],
   ])('publishing version %d refuses %j by name', (version, parameters, name) => {
     expect(prepareNode(httpRequest, { version, parameters: { url: URL, ...parameters } }).problems.join()).toContain(
       name,

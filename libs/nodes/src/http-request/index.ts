@@ -10,12 +10,9 @@ function traits(parameters: Parameters | LegacyParameters): Traits {
   const credentials =
     'requestMethod' in parameters
       ? [legacyCredentialType(parameters)]
-      : [parameters.genericAuthType, parameters.provideSslCertificates && 'httpSslAuth'];
-  const service = parameters.nodeCredentialType;
-  const refusal = `The authentication "predefinedCredentialType" (${service}) is not supported: use a generic credential, such as httpHeaderAuth`;
-  return {
-    effect: true,
-    credentials: credentials.filter((type) => typeof type === 'string'),
-    problems: service === undefined ? [] : [refusal],
-  };
+      : [
+          parameters.genericAuthType ?? parameters.nodeCredentialType,
+          parameters.provideSslCertificates && 'httpSslAuth',
+        ];
+  return { effect: true, credentials: credentials.filter((type) => typeof type === 'string') };
 }

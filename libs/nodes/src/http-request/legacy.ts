@@ -52,6 +52,7 @@ const CREDENTIAL_TYPES = new Map([
   ['digestAuth', 'httpDigestAuth'],
   ['headerAuth', 'httpHeaderAuth'],
   ['queryAuth', 'httpQueryAuth'],
+  ['oAuth2', 'oAuth2Api'],
 ]);
 const METHODS_WITH_BODY = ['POST', 'PUT', 'PATCH', 'DELETE'];
 
@@ -93,6 +94,7 @@ export const legacyProperties: Property[] = [
       digestAuth: 'Digest',
       headerAuth: 'Header',
       queryAuth: 'Query parameter',
+      oAuth2: 'OAuth2',
     }),
     displayOptions: { show: { '@version': [1] } },
   },
@@ -136,8 +138,12 @@ export const legacyProperties: Property[] = [
   { name: 'options', displayName: 'Options', type: 'collection', default: {}, options: optionProperties },
 ];
 
-export function legacyCredentialType({ authentication, genericAuthType }: LegacyParameters): string | undefined {
-  return genericAuthType ?? CREDENTIAL_TYPES.get(authentication);
+export function legacyCredentialType({
+  authentication,
+  genericAuthType,
+  nodeCredentialType,
+}: LegacyParameters): string | undefined {
+  return genericAuthType ?? nodeCredentialType ?? CREDENTIAL_TYPES.get(authentication);
 }
 
 export function fromLegacy(legacy: LegacyParameters): Parameters {

@@ -60,7 +60,7 @@ export async function requestOf(task: Task, page = ONLY_PAGE): Promise<HttpReque
     allowUnauthorizedCerts: options.allowUnauthorizedCerts,
     certificates: parameters.provideSslCertificates ? await context.credential('httpSslAuth') : undefined,
     proxy: options.proxy || undefined,
-    credentialType: parameters.genericAuthType,
+    credentialType: parameters.genericAuthType ?? parameters.nodeCredentialType,
   };
 }
 

@@ -1,4 +1,5 @@
 import { fieldNames, type JsonObject, mapItems, type NodeType, withField } from '@millrace/node-kit';
+import { checkNesting } from '../html/page.ts';
 import { type Routine, runSandboxed } from '../sandboxed/index.ts';
 import { description, type HtmlOptions, type MarkdownParameters } from './description.ts';
 
@@ -35,6 +36,7 @@ async function toMarkdown(
   html: string,
   { ignore, blockElements, codeBlockStyle, ...options }: HtmlOptions,
 ): Promise<string> {
+  await checkNesting(html);
   const { NodeHtmlMarkdown } = await import('node-html-markdown');
   return NodeHtmlMarkdown.translate(html, {
     ...options,

@@ -13,7 +13,9 @@ export function mergeByKey(first: Entry[], second: Entry[], parameters: MergePar
   return first.map((entry, index) => {
     const partner = partners[index]!.at(-1);
     if (!partner) return entry;
-    const taken = Object.entries(partner.json).filter(([key]) => gives(readField(entry.json, key, false), overwrite));
+    const taken = Object.entries(partner.json).filter(
+      ([key]) => key !== propertyName2 && gives(readField(entry.json, key, false), overwrite),
+    );
     const merged = { ...entry, json: { ...entry.json, ...Object.fromEntries(taken) } };
     return partner.binary ? { ...merged, binary: { ...entry.binary, ...partner.binary } } : merged;
   });

@@ -25,7 +25,9 @@ const QUERY: Routine = {
         if (input) select.columns.push(new library.yy.Column({ tableid: as ?? tableid, columnid: '${LINK}' + (input - 1) }));
       }
     }
-    return parsed.compile(database.databaseid)(values) ?? [];
+    const result = parsed.compile(database.databaseid)(values);
+    // Of several statements, those that change a table give a count, which is no row.
+    return (parsed.statements.length > 1 ? result.filter(Array.isArray) : result) ?? [];
   }`,
 };
 
@@ -36,7 +38,7 @@ export async function combineBySql(
 ): Promise<Item[]> {
   const tables = inputs.map((entries) => entries.map(({ json }) => json));
   const resultOf = await runSandboxed(context, QUERY, [{ tables, query, values: valuesOf(options.queryParameters) }]);
-  const rows = [resultOf(0)].flat(2).filter(isObject);
+  const rows = [resultOf(0)].flat(2).map((row) => (isObject(row) ? row : { value: row as Json }));
   if (rows.length > 0) return rows.map(itemOf);
   const whenEmpty = options.emptyQueryResult ?? (context.version >= 3.2 ? 'empty' : 'success');
   if (whenEmpty === 'empty') return [];

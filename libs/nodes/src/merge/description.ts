@@ -18,7 +18,7 @@ const V3 = { '@version': [3, 3.1, 3.2] };
 const BY_FIELDS: Show[] = [{ '/combinationMode': ['mergeByFields'] }, { '/combineBy': ['combineByFields'] }];
 const BY_POSITION: Show[] = [{ '/combinationMode': ['mergeByPosition'] }, { '/combineBy': ['combineByPosition'] }];
 const BY_KEY = { mode: ['keepKeyMatches', 'removeKeyMatches', 'mergeByKey'] };
-const DEFAULT_QUERY = 'SELECT * FROM input1 LEFT JOIN input2 ON input1.name = input2.name';
+const DEFAULT_QUERY = 'SELECT * FROM input1';
 const INPUTS = { input1: 'Input 1', input2: 'Input 2' };
 
 /** Shows a property in any one of several situations. */

@@ -17,6 +17,7 @@ import {
   type Outputs,
   parseForRewriting,
   parseJson,
+  relink,
   type Reply,
   signJwt,
   workflowReply,
@@ -48,8 +49,9 @@ async function run(context: Context): Promise<Outputs> {
   const status = checkStatus(options.responseCode ?? (isRedirect ? 307 : 200));
   const content = await contentFor(parameters, context);
   const reply = workflowReply(status, headers, content);
-  if (!hasResponseOutput(parameters, context.version)) return { outputs: [context.items], reply };
-  return { outputs: [context.items, [responseItem(reply, headers, content)]], reply };
+  const passed = context.items.map(relink);
+  if (!hasResponseOutput(parameters, context.version)) return { outputs: [passed], reply };
+  return { outputs: [passed, [responseItem(reply, headers, content)]], reply };
 }
 
 /** A header cannot hold all of Unicode, and a URL that is partly encoded already must not be encoded twice. */

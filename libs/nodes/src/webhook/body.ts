@@ -12,6 +12,7 @@ import {
   unpackers,
   type WebhookContext,
 } from '@millrace/node-kit';
+import { parseXml } from '../xml/parse.ts';
 import type { RequestParameters } from './description.ts';
 import { fieldsOf } from './fields.ts';
 import { parseMultipart } from './multipart.ts';
@@ -44,7 +45,12 @@ export async function readBody(request: IncomingRequest, context: Context): Prom
 
   let body: Json | undefined;
   try {
-    body = bytes.length === 0 ? {} : XML_TYPE.test(media.type) ? await parseXml(bytes, media) : parse(bytes, media);
+    body =
+      bytes.length === 0
+        ? {}
+        : XML_TYPE.test(media.type)
+          ? await parseXml(decodeText(bytes, media.charset), XML_LAYOUT)
+          : parse(bytes, media);
   } catch (error) {
     throw malformed(media.type, error);
   }
@@ -77,12 +83,6 @@ function parse(bytes: Buffer, { type, charset }: MediaType): Json | undefined {
   if (type === 'application/json' || type.endsWith('+json')) return parseJson(decodeText(bytes, charset));
   if (type === 'application/x-www-form-urlencoded') return fieldsOf(new URLSearchParams(decodeText(bytes, charset)));
   return type === 'text/plain' ? decodeText(bytes, charset) : undefined;
-}
-
-async function parseXml(bytes: Buffer, { charset }: MediaType): Promise<Json> {
-  const { parseStringPromise } = await import('xml2js');
-  // By way of JSON text, so that the limit on nesting holds for XML too.
-  return parseJson(JSON.stringify(await parseStringPromise(decodeText(bytes, charset), XML_LAYOUT)));
 }
 
 async function asFile(
