@@ -1,5 +1,6 @@
 import { type JsonObject, messageOf, NodeError, NotLoaded, Outage } from '@millrace/workflow';
 import { DEFERRED, type FastFrame, MISSING } from './fast/access.ts';
+import { Allowance, ITEMS_BETWEEN_CHECKS } from './fast/allowance.ts';
 import { escapeBetween } from './json-text.ts';
 import { ScopeReader } from './reader.ts';
 import type { RunScope } from './run-scope.ts';
@@ -37,11 +38,13 @@ export async function evaluateTemplates(
       const hole = template.holes[position]!;
       const column: unknown[] = [];
       let places: number[] | undefined;
+      const allowance = itemIndexes.length > ITEMS_BETWEEN_CHECKS ? new Allowance() : undefined;
       while (column.length < itemIndexes.length) {
         frame.index = itemIndexes[column.length]!;
-        const value = evaluateFast(hole, frame, scope, parameter);
+        const value = allowance?.isSpent(column.length) ? DEFERRED : evaluateFast(hole, frame, scope, parameter);
         if (value instanceof NotLoaded) {
           await value.loaded;
+          allowance?.renew();
           continue;
         }
         if (value === DEFERRED) (places ??= []).push(column.length);

@@ -7,7 +7,7 @@ const built = await buildForTests();
 const sandbox = built.open();
 afterAll(() => built.remove());
 
-async function evaluate(source, scope = scopeOf([{}]), variables = undefined) {
+async function evaluate(source, scope = scopeOf([{}]), variables = {}) {
   const templates = [{ template: compileTemplate(source, 'text'), parameter: 'value' }];
   return (await evaluateTemplates(templates, scope, [...scope.input().keys()], sandbox, variables))[0];
 }

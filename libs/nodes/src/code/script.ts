@@ -1,9 +1,11 @@
 import type { CodeTask, NodeContext, Outputs, Traits } from '@millrace/node-kit';
 
-const NAMES_THE_HTTP_HELPERS = /\bhttpRequest\b|\bhelpers\b[^]*\brequest\b|\brequest\b[^;]*\bhelpers\b/;
+function namesTheHttpHelpers(source: string): boolean {
+  return /\bhelpers\b/.test(source) && /\b(?:httpRequest|request)\b/.test(source);
+}
 
 export function traitsOf(source: string, mode: CodeTask['mode']): Traits {
-  return { effect: NAMES_THE_HTTP_HELPERS.test(source), failsAsOneItem: mode === 'allItems' };
+  return { effect: namesTheHttpHelpers(source), failsAsOneItem: mode === 'allItems' };
 }
 
 export async function runScript<P>(context: NodeContext<P>, source: string, mode: CodeTask['mode']): Promise<Outputs> {

@@ -3,9 +3,11 @@ import { Cell } from './cell.ts';
 
 /** Most tasks take far less than a new isolate does, so a task waits this long for a busy one first. */
 const PATIENCE_MS = 10;
-const MOST_CELLS_OF_A_KEY = 64;
+const MOST_CELLS_OF_A_KEY = 256;
 const MOST_IDLE_CELLS = 64;
 const IDLE_MS = 60_000;
+/** An idle isolate keeps its garbage, so they go sooner when the process is large. */
+const IDLE_MS_WHEN_LARGE = 1000;
 
 export interface Applicant {
   readonly task: Task;
@@ -48,10 +50,15 @@ export class Pool {
     else this.#watch(group);
   }
 
-  /** Disposes of the cells that have been idle too long, or are too many. */
+  /** Disposes of the cells that have been idle too long. */
   trim(): void {
+    const isLarge = process.memoryUsage.rss() > this.memoryMb * 2 ** 20;
+    this.#evict(isLarge ? IDLE_MS_WHEN_LARGE : IDLE_MS);
+  }
+
+  #evict(idleMs: number): void {
     for (const [cell, { group, since }] of this.#idle) {
-      if (this.#idle.size <= MOST_IDLE_CELLS && performance.now() - since < IDLE_MS) return;
+      if (this.#idle.size <= MOST_IDLE_CELLS && performance.now() - since < idleMs) return;
       this.#idle.delete(cell);
       group.idle.splice(group.idle.indexOf(cell), 1);
       cell.dispose();
@@ -69,7 +76,7 @@ export class Pool {
     if (cell.isDisposed) return this.#shrink(group);
     group.idle.push(cell);
     this.#idle.set(cell, { group, since: performance.now() });
-    this.trim();
+    this.#evict(IDLE_MS);
   }
 
   #watch(group: Group): void {

@@ -29,6 +29,7 @@ function write(...values: unknown[]): void {
 }
 
 function show(value: unknown): string {
+  // oxlint-disable-next-line no-base-to-string -- no plain object gets here
   if (typeof value !== 'object' || value instanceof Error) return String(value);
   try {
     return serialise(value instanceof Map || value instanceof Set ? [...value] : value) ?? 'undefined';

@@ -50,9 +50,9 @@ export async function act<Name extends keyof Actions>(
 }
 
 export const TIMERS = {
-  setTimeout: (callback: Callback, ms?: unknown, ...args: unknown[]) => schedule(callback, args, ms, false),
-  setInterval: (callback: Callback, ms?: unknown, ...args: unknown[]) => schedule(callback, args, ms, true),
-  setImmediate: (callback: Callback, ...args: unknown[]) => schedule(callback, args, 0, false),
+  setTimeout: (callback: Callback, ms?: unknown, ...args: unknown[]): number => schedule(callback, args, ms, false),
+  setInterval: (callback: Callback, ms?: unknown, ...args: unknown[]): number => schedule(callback, args, ms, true),
+  setImmediate: (callback: Callback, ...args: unknown[]): number => schedule(callback, args, 0, false),
   clearTimeout: cancel,
   clearInterval: cancel,
   clearImmediate: cancel,
