@@ -7,7 +7,9 @@ import { parseJson } from '@millrace/workflow';
 import type { DynamicModule, INestApplicationContext, Type } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
 import type { Registry } from 'prom-client';
-import { closePlatform, openPlatform, PlatformModule, type PlatformName } from './platform.ts';
+import { closePlatform, openPlatform, type Platform, PlatformModule, type PlatformName } from './platform.ts';
+
+export { openPlatform, type Platform } from './platform.ts';
 
 export type Role = 'gateway' | 'orchestrator' | 'worker';
 
@@ -47,8 +49,15 @@ async function importFolder(app: INestApplicationContext, folder: string): Promi
   await app.get(Importer).import(texts.map(parseJson));
 }
 
-export async function serve({ roles, config, sandboxDirectory, example, ...options }: ServeOptions): Promise<Services> {
-  const platform = await openPlatform(options.platform, roles.length === 1 ? roles[0]! : 'millrace', config);
+export async function serve({ config, platform, ...options }: ServeOptions): Promise<Services> {
+  const { roles } = options;
+  return serveOn(await openPlatform(platform, roles.length === 1 ? roles[0]! : 'millrace', config), options);
+}
+
+export async function serveOn(
+  platform: Platform,
+  { roles, sandboxDirectory, example }: Omit<ServeOptions, 'config' | 'platform'>,
+): Promise<Services> {
   const root = PlatformModule.under(await Promise.all(roles.map((role) => moduleOf(role, sandboxDirectory))), platform);
   const { strategy } = platform.bus;
 

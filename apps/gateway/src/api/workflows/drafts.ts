@@ -23,8 +23,10 @@ function keptOf(body: WorkflowBody): JsonObject {
   return Object.fromEntries(Object.entries(rest).filter(([key]) => !READ_ONLY_KEYS.has(key))) as JsonObject;
 }
 
+/** The order of a node's own keys means nothing. Within its parameters it may. */
 function graphText({ nodes, connections }: Definition): string {
-  return JSON.stringify([nodes, connections]);
+  const sorted = nodes.map((node) => Object.entries(node).sort(([a], [b]) => (a < b ? -1 : 1)));
+  return JSON.stringify([sorted, connections]);
 }
 
 /** Saves what people send as a workflow. */
