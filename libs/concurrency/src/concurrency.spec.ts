@@ -36,7 +36,7 @@ test('a task that is alone waits for the earlier ones, and later ones wait for i
     gate.alone(async () => order.push('alone')),
     gate.together(async () => order.push('later')),
   ]);
-  setImmediate(earlier.resolve);
+  setImmediate(() => earlier.resolve());
   await all;
   expect(order).toEqual(['earlier', 'alone', 'later']);
 });
