@@ -6,8 +6,8 @@ const SAMPLE_EVENT = { collection: 'appointments', _event: 'created', id: 'a1', 
 
 export function greet(settings: Settings, folder: DataFolder, example?: Example): void {
   const url = localUrl(settings);
-  console.log(`Millrace is ready at ${url}\nThe API key is in ${folder.apiKeySource()}`);
-  if (!example) return;
-  console.log('The clinic example is loaded. Send it an event:');
-  console.log(`curl -i ${url}/webhook/clinic -H 'content-type: application/json' -d '${JSON.stringify(SAMPLE_EVENT)}'`);
+  const lines = [`Millrace is ready at ${url}`, `The API key is in ${folder.apiKeySource()}`];
+  const curl = `curl -i ${url}/webhook/clinic -H 'content-type: application/json' -d '${JSON.stringify(SAMPLE_EVENT)}'`;
+  if (example) lines.push('The clinic example is loaded. Send it an event:', curl);
+  console.log(lines.join('\n'));
 }

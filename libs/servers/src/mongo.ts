@@ -10,12 +10,13 @@ const url = (port: number): string => `mongodb://${LOOPBACK}:${port}/?directConn
 
 /** The set remembers its member's address, and the port differs from one start to the next. */
 async function joinReplicaSet(admin: mongo.Db, port: number): Promise<void> {
-  const config = { _id: REPLICA_SET, members: [{ _id: 0, host: `${LOOPBACK}:${port}` }] };
+  const members = [{ _id: 0, host: `${LOOPBACK}:${port}` }];
   try {
-    await admin.command({ replSetReconfig: config, force: true });
+    const { config } = await admin.command({ replSetGetConfig: 1 });
+    await admin.command({ replSetReconfig: { ...config, members }, force: true });
   } catch (error) {
     if ((error as mongo.MongoServerError).code !== NOT_YET_INITIALIZED) throw error;
-    await admin.command({ replSetInitiate: config });
+    await admin.command({ replSetInitiate: { _id: REPLICA_SET, members } });
   }
 }
 
