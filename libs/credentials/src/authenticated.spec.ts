@@ -67,3 +67,31 @@ test('the digest is that of the example in RFC 2617', () => {
     'response="6629fae49393a05397450978507c4ef1"',
   );
 });
+
+test.each([
+  ['openAiApi', { apiKey: 'k', organizationId: '' }, { headers: { authorization: 'Bearer k' } }],
+  ['serpApi', { apiKey: 'k' }, { url: 'http://api.test/a?q=a+b&api_key=k' }],
+])('%s puts its key where the service wants it', async (type, data, expected) => {
+  expect((await call(type, data)).sent[0]).toMatchObject(expected);
+});
+
+test('overlapping calls share one OAuth2 token, and one renewal when it is refused', async () => {
+  const client = { accessTokenUrl: 'http://auth.test/', clientId: 'shared' };
+  let issued = 0;
+  const send = async ({ url, headers }) => {
+    if (url === client.accessTokenUrl) return reply(200, JSON.stringify({ access_token: `t${++issued}` }));
+    return reply(headers.authorization === 'Bearer t2' ? 200 : 401);
+  };
+  const calls = [1, 2, 3].map(() =>
+    authenticated({ method: 'GET', url: 'http://api.test/' }, 'oAuth2Api', client, send),
+  );
+  expect((await Promise.all(calls)).map(({ status }) => status)).toEqual([200, 200, 200]);
+  expect(issued).toBe(2);
+});
+
+test('a refused token request fails without the secret', async () => {
+  const client = { accessTokenUrl: 'http://auth.test/', clientId: 'a', clientSecret: 'long-secret' };
+  await expect(call('oAuth2Api', client, {}, [reply(400, 'bad long-secret')])).rejects.toMatchObject({
+    details: { description: 'bad [redacted]' },
+  });
+});

@@ -34,21 +34,26 @@ export async function forEachItem<P>(
 /** What one input item becomes. */
 export type Made = Omit<Item, 'pairedItem'> | Omit<Item, 'pairedItem'>[];
 
-/** As `forEachItem`, for a node with one output. The items take turns, so that only one file is in memory at a time. */
+/**
+ * As `forEachItem`, for a node with one output. By default the items take turns, so that only one file is in memory.
+ * A node that stores what is in memory already does several `atOnce`, which then share a write.
+ */
 export async function mapItems<P>(
   context: NodeContext<P>,
   make: (item: Item, parameters: P, index: number) => Made | Promise<Made>,
+  atOnce = 1,
 ): Promise<Outputs> {
   const indexes = context.pending();
   const parametersOf = await context.parametersFor(indexes);
+  const attempt = async (index: number): Promise<Made> => make(context.items[index]!, parametersOf(index), index);
   const output: Item[] = [];
   const failures: ItemFailure[] = [];
-  for (const index of indexes) {
-    try {
-      const made = await make(context.items[index]!, parametersOf(index), index);
-      for (const item of Array.isArray(made) ? made : [made]) output.push(relink(item, index));
-    } catch (thrown) {
-      failures.push({ index, error: toNodeError(thrown) });
+  for (let start = 0; start < indexes.length; start += atOnce) {
+    const results = await Promise.allSettled(indexes.slice(start, start + atOnce).map(attempt));
+    for (const [offset, result] of results.entries()) {
+      const index = indexes[start + offset]!;
+      if (result.status === 'rejected') failures.push({ index, error: toNodeError(result.reason) });
+      else for (const item of [result.value].flat()) output.push(relink(item, index));
     }
   }
   return { outputs: [output], failures };

@@ -20,6 +20,7 @@ export * from './lenient-json.ts';
 export * from './node-type.ts';
 export * from './properties.ts';
 export * from './result.ts';
+export * from './watch.ts';
 export * from './webhook.ts';
 export * from './parameters/prepared-node.ts';
 export * from './address-list.ts';

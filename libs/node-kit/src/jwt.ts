@@ -27,7 +27,7 @@ function keyOf(credential: JwtCredential, half: 'privateKey' | 'publicKey'): Key
 /** Adds the time of issue, unless the claims have one. */
 export async function signJwt(claims: JsonObject, credential: JwtCredential, kid?: string): Promise<string> {
   const { SignJWT } = await import('jose');
-  return new SignJWT({ iat: Math.floor(Date.now() / 1000), ...claims })
+  return new SignJWT({ ...claims, iat: (claims.iat as number | undefined) ?? Math.floor(Date.now() / 1000) })
     .setProtectedHeader({ alg: credential.algorithm ?? DEFAULT_ALGORITHM, typ: 'JWT', ...(kid && { kid }) })
     .sign(keyOf(credential, 'privateKey'));
 }

@@ -2,6 +2,7 @@ import type { Item } from '@millrace/workflow';
 import type { NodeContext } from './context.ts';
 import type { NodeDescription } from './description.ts';
 import type { NodeResult } from './result.ts';
+import type { Look, WatchContext } from './watch.ts';
 import type { WebhookBehaviour } from './webhook.ts';
 
 /** What follows from a node's parameters before it runs. */
@@ -28,6 +29,7 @@ export interface Traits {
 
 export type Trigger<P> =
   | { on: 'webhook' | 'manual' | 'error' }
+  | { on: 'watch'; look(context: WatchContext<P>): Look | Promise<Look> }
   | {
       on: 'call';
       /** The trigger's output for what the caller sent, item for item. */

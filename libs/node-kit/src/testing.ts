@@ -1,7 +1,7 @@
 import type { RunScope, SlowPath } from '@millrace/expressions';
 import type { Item, JsonObject } from '@millrace/workflow';
 import type { NodeContext } from './context.ts';
-import { filesIn } from './index.ts';
+import { type FileDetails, type Files, filesIn } from './files.ts';
 import type { NodeType } from './node-type.ts';
 import { evaluateDeferred, PreparedNode } from './parameters/prepared-node.ts';
 import type { NodeResult, Outputs } from './result.ts';
@@ -14,9 +14,19 @@ export interface NodeTest {
   /** The JSON of the first input's items; or give `inputs`. */
   items?: JsonObject[];
   inputs?: Item[][];
+  /** In place of `items`: one item with these files, by key. */
+  files?: Record<string, FileDetails & { content: Uint8Array | string }>;
   /** Replaces parts of the context, such as `http` or `runCode`. */
   context?: Partial<NodeContext<unknown>>;
 }
+
+const blobs: Buffer[] = [];
+
+/** The files of all runs in a test file. */
+export const testFiles: Files = filesIn({
+  put: (content) => Promise.resolve(String(blobs.push(Buffer.from(content)) - 1)),
+  get: (key) => Promise.resolve(blobs[Number(key)]!),
+});
 
 function missing(what: string): () => never {
   return () => {
@@ -49,7 +59,11 @@ export function prepareNode(type: NodeType, { version, parameters = {} }: NodeTe
 export async function runNode(type: NodeType, test: NodeTest): Promise<NodeResult> {
   const prepared = prepareNode(type, test);
   if (prepared.problems.length > 0) throw new Error(prepared.problems.join('\n'));
-  const inputs = frozen(test.inputs ?? [(test.items ?? [{}]).map((json) => ({ json }))]);
+  const given = Object.entries(test.files ?? {}).map(
+    async ([key, file]) => [key, await testFiles.write(Buffer.from(file.content), file)] as const,
+  );
+  const withFiles = test.files && [[{ json: {}, binary: Object.fromEntries(await Promise.all(given)) }]];
+  const inputs = frozen<Item[][]>(test.inputs ?? withFiles ?? [(test.items ?? [{}]).map((json) => ({ json }))]);
   const items = inputs[0] ?? [];
   const version = prepared.node.typeVersion;
   const slowPath = only<SlowPath>({});
@@ -68,7 +82,6 @@ export async function runNode(type: NodeType, test: NodeTest): Promise<NodeResul
     input: (index = 0) => inputs[index] ?? [],
     warn: () => {},
   });
-  const blobs: Buffer[] = [];
   return await type.run?.(
     only<NodeContext<unknown>>({
       version,
@@ -82,10 +95,7 @@ export async function runNode(type: NodeType, test: NodeTest): Promise<NodeResul
       parameters: async (index = 0) => (await prepared.evaluate(scope, [index], slowPath))(index),
       parametersFor: (indexes) => prepared.evaluate(scope, indexes, slowPath),
       evaluate: (deferred, index, variables) => evaluateDeferred(deferred, scope, index, slowPath, variables),
-      files: filesIn({
-        put: (content) => Promise.resolve(String(blobs.push(Buffer.from(content)) - 1)),
-        get: (key) => Promise.resolve(blobs[Number(key)]!),
-      }),
+      files: testFiles,
       idempotencyKey: (index) => `test-${index}`,
       warn: () => {},
       ...test.context,
@@ -93,9 +103,14 @@ export async function runNode(type: NodeType, test: NodeTest): Promise<NodeResul
   );
 }
 
-/** The JSON on each output of `runNode`. Throws the first failure of an item. */
-export async function jsonOutputs(type: NodeType, test: NodeTest): Promise<JsonObject[][]> {
+/** The outputs of `runNode`. Throws the first failure of an item. */
+export async function itemOutputs(type: NodeType, test: NodeTest): Promise<Item[][]> {
   const { outputs, failures } = (await runNode(type, test)) as Outputs;
   if (failures?.[0]) throw failures[0].error;
-  return outputs.map((items) => items.map(({ json }) => json));
+  return outputs;
+}
+
+/** The JSON of `itemOutputs`. */
+export async function jsonOutputs(type: NodeType, test: NodeTest): Promise<JsonObject[][]> {
+  return (await itemOutputs(type, test)).map((items) => items.map(({ json }) => json));
 }

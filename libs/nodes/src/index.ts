@@ -4,8 +4,10 @@ import { code, functionItemNode, functionNode } from './code/index.ts';
 import { compareDatasets } from './compare-datasets/index.ts';
 import { compression } from './compression/index.ts';
 import { convertToFile } from './convert-to-file/index.ts';
+import { cronNode } from './cron/index.ts';
 import { crypto } from './crypto/index.ts';
 import { dateTime } from './date-time/index.ts';
+import { editImage } from './edit-image/index.ts';
 import { errorTrigger } from './error-trigger/index.ts';
 import { executeWorkflow } from './execute-workflow/index.ts';
 import { executeWorkflowTrigger } from './execute-workflow-trigger/index.ts';
@@ -16,6 +18,7 @@ import { html } from './html/index.ts';
 import { htmlExtract } from './html-extract/index.ts';
 import { httpRequest } from './http-request/index.ts';
 import { ifNode } from './if/index.ts';
+import { interval } from './interval/index.ts';
 import { itemLists } from './item-lists/index.ts';
 import { jwt } from './jwt/index.ts';
 import { limit } from './limit/index.ts';
@@ -28,6 +31,7 @@ import { noOp } from './no-op/index.ts';
 import { removeDuplicates } from './remove-duplicates/index.ts';
 import { renameKeys } from './rename-keys/index.ts';
 import { respondToWebhook } from './respond-to-webhook/index.ts';
+import { scheduleTrigger } from './schedule-trigger/index.ts';
 import { set } from './set/index.ts';
 import { sort } from './sort/index.ts';
 import { splitOut } from './split-out/index.ts';
@@ -46,8 +50,10 @@ export const builtInNodes: NodeType[] = [
   compareDatasets,
   compression,
   convertToFile,
+  cronNode,
   crypto,
   dateTime,
+  editImage,
   errorTrigger,
   executeWorkflow,
   executeWorkflowTrigger,
@@ -60,6 +66,7 @@ export const builtInNodes: NodeType[] = [
   htmlExtract,
   httpRequest,
   ifNode,
+  interval,
   itemLists,
   jwt,
   limit,
@@ -72,6 +79,7 @@ export const builtInNodes: NodeType[] = [
   removeDuplicates,
   renameKeys,
   respondToWebhook,
+  scheduleTrigger,
   set,
   sort,
   splitOut,

@@ -17,6 +17,7 @@ import {
   text,
   unpackers,
 } from '@millrace/node-kit';
+import { writeSniffed } from '../files/making.ts';
 import { makeZip, MAX_UNPACKED_BYTES, openZip, tooLargeUnpacked } from '../files/zip.ts';
 
 interface CompressionParameters {
@@ -96,13 +97,13 @@ async function unpacked(file: BinaryFile, files: Files): Promise<BinaryFile[]> {
       throw new NodeError(`The gzip file is damaged: ${messageOf(error)}`);
     });
     if (!bytes) throw tooLargeUnpacked();
-    return [await files.write(bytes, { fileName: file.fileName?.replace(GZIP_NAME, '') })];
+    return [await writeSniffed(bytes, { fileName: file.fileName?.replace(GZIP_NAME, '') }, files)];
   }
   const made: BinaryFile[] = [];
   for (const [path, read] of await openZip(content)) {
     if (path.split('/').includes('__MACOSX')) continue;
     const { dir: directory, base: fileName } = posix.parse(path);
-    made.push({ ...(await files.write(await read(), { fileName })), ...(directory && { directory }) });
+    made.push({ ...(await writeSniffed(await read(), { fileName }, files)), ...(directory && { directory }) });
   }
   return made;
 }

@@ -17,6 +17,8 @@ import { type ConvertParameters, description } from './description.ts';
 
 type Context = NodeContext<ConvertParameters>;
 
+const FILES_AT_ONCE = 100;
+
 export const convertToFile: NodeType<ConvertParameters> = {
   description,
   async run(context) {
@@ -36,10 +38,14 @@ export const convertToFile: NodeType<ConvertParameters> = {
       const pairedItem = context.items.map((_, item) => ({ item }));
       return { outputs: [[{ json: {}, binary: { [parameters.binaryPropertyName]: file }, pairedItem }]] };
     }
-    return mapItems(context, async ({ json }, parameters) => ({
-      json: {},
-      binary: { [parameters.binaryPropertyName]: await fileOfItem(json, parameters, context) },
-    }));
+    return mapItems(
+      context,
+      async ({ json }, parameters) => ({
+        json: {},
+        binary: { [parameters.binaryPropertyName]: await fileOfItem(json, parameters, context) },
+      }),
+      FILES_AT_ONCE,
+    );
   },
 };
 

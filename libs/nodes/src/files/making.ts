@@ -23,6 +23,6 @@ export async function writeSniffed(
     fileName: fileName || (extension ? `file.${extension}` : 'file'),
     mimeType: type ?? 'text/plain',
   });
-  if (!type && !fileName) delete file.fileExtension;
+  if (!type && !fileName?.includes('.')) delete file.fileExtension;
   return file;
 }

@@ -19,6 +19,7 @@ import {
   text,
 } from '@millrace/node-kit';
 import type { CheerioAPI } from 'cheerio';
+import { LRUCache } from 'lru-cache';
 import { decode } from '../files/text.ts';
 import { loadPage } from './page.ts';
 
@@ -39,6 +40,9 @@ export interface ExtractionParameters {
   extractionValues: { values?: Extraction[] };
   options: { trimValues?: boolean; cleanUpText?: boolean };
 }
+
+/** By the selectors that they skip. Making one costs far more than using it. */
+const layouts = new LRUCache<string, (html: string) => string>({ max: 100 });
 
 export const extractionProperties: Property[] = [
   choice('sourceData', 'Source', { json: 'A Field', binary: 'A File' }),
@@ -61,7 +65,7 @@ export async function extractFromHtml(
   files: Files,
   isLaidOut: boolean,
 ): Promise<Item[]> {
-  const { convert } = await import('html-to-text');
+  const { compile } = await import('html-to-text');
   const { trimValues = true, cleanUpText } = parameters.options;
 
   const read = (
@@ -72,8 +76,10 @@ export async function extractFromHtml(
     if (returnValue === 'attribute') return found.attr(attribute);
     if (returnValue === 'value') return found.val();
     if (!isLaidOut) return found.text() || undefined;
-    const selectors = fieldNames(skipSelectors).map((selector) => ({ selector, format: 'skip' }));
-    return convert(found.html() ?? '', { selectors });
+    const key = skipSelectors ?? '';
+    if (!layouts.has(key))
+      layouts.set(key, compile({ selectors: fieldNames(key).map((selector) => ({ selector, format: 'skip' })) }));
+    return layouts.get(key)!(found.html() ?? '');
   };
   const valueOf = (found: Selection, extraction: Extraction): Json | undefined => {
     const value = read(found, extraction);

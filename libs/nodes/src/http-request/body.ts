@@ -46,7 +46,7 @@ export function textBodyOf(input: BodyInput): Body | undefined {
     return { content: toText(body), type: parameters.rawContentType || undefined };
   }
   if (specifyBody === 'string' && updates.length === 0) {
-    return { content: typeof body === 'string' ? body : qs.stringify(body), type: FORM_TYPE };
+    return { content: typeof body === 'string' ? encodedForm(body) : qs.stringify(body), type: FORM_TYPE };
   }
   if (contentType === undefined && updates.length === 0) return undefined;
   const fields = updated(fieldsOf(input), updates);
@@ -92,6 +92,11 @@ function quoted(name: string): string {
 
 function refuseUpdates([update]: Pair[]): void {
   if (update) throw new NodeError(`Pagination cannot set "${update.name}" in a body that has no fields`);
+}
+
+/** Encodes what a form cannot hold, and leaves what is already encoded. */
+function encodedForm(text: string): string {
+  return text.toWellFormed().replace(/[^!-~]+/g, encodeURIComponent);
 }
 
 function fieldsOf({ parameters, version, asForm }: BodyInput): Json {

@@ -32,5 +32,6 @@ export function combineByPosition(inputs: Entry[][], includeUnpaired: boolean, c
 
 export function combineAll(first: Entry[], second: Entry[], clash: ClashHandling): Item[] {
   checkPairCount(first.length * second.length);
+  if (clash.resolveClash === 'preferInput1') return second.flatMap((b) => first.map((a) => combinePair(a, b, clash)));
   return first.flatMap((a) => second.map((b) => combinePair(a, b, clash)));
 }

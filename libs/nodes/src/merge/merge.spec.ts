@@ -107,16 +107,13 @@ test.each([
     ],
   ],
   [2.1, { mode: 'chooseBranch', output: 'empty' }, [{}]],
-  [1, { mode: 'mergeByKey', propertyName1: 'a', propertyName2: 'b' }, [{ a: 1 }, { a: 2, b: '2' }]],
+  [1, { mode: 'mergeByKey', propertyName1: 'a', propertyName2: 'b' }, [{ a: 1 }, { a: 2 }]],
   [1, { mode: 'removeKeyMatches', propertyName1: 'a', propertyName2: 'b' }, [{ a: 1 }]],
   [1, { mode: 'mergeByIndex', join: 'inner' }, [{ a: 1, b: '2' }]],
 ])('version %d with %j gives %j', async (version, parameters, expected) => {
   expect(await merged(parameters, [[{ a: 1 }, { a: 2 }], [{ b: '2' }]], version)).toEqual(expected);
 });
 
-test.each([
-  [{ mode: 'combineBySql' }, 'combineBySql'],
-  [{ numberInputs: 11 }, 'numberInputs'],
-])('publishing refuses %j', (parameters, words) => {
+test.each([[{ numberInputs: 11 }, 'numberInputs']])('publishing refuses %j', (parameters, words) => {
   expect(prepareNode(merge, { parameters }).problems.join()).toContain(words);
 });

@@ -1,6 +1,5 @@
 import {
   collection,
-  extensionOf,
   fileOf,
   type Files,
   flag,
@@ -19,7 +18,7 @@ import {
 } from '@millrace/node-kit';
 import { withoutFile } from '../files/items.ts';
 import { parseJsonFile } from '../files/json.ts';
-import { fromBase64 } from '../files/making.ts';
+import { fromBase64, writeSniffed } from '../files/making.ts';
 import { decode, encode, encodingOption, type TextOptions } from '../files/text.ts';
 
 interface MoveParameters {
@@ -96,9 +95,13 @@ async function toFile(item: Item, parameters: MoveParameters, files: Files, vers
   const content = options.dataIsBase64
     ? fromBase64(toText(value), sourceKey)
     : await encode(options.useRawData ? toText(value) : JSON.stringify(value), options);
-  const mimeType = options.mimeType || (version === 1 || !options.fileName ? 'application/json' : undefined);
-  const fileName = options.fileName || (version === 1 ? undefined : `file.${extensionOf(mimeType!) ?? 'bin'}`);
-  const binary = { ...item.binary, [destinationKey]: await files.write(content, { fileName, mimeType }) };
+  const isJson = version === 1 || !(options.fileName || options.dataIsBase64);
+  const details = {
+    fileName: options.fileName,
+    mimeType: options.mimeType || (isJson ? 'application/json' : undefined),
+  };
+  const file = await (version === 1 ? files.write(content, details) : writeSniffed(content, details, files));
+  const binary = { ...item.binary, [destinationKey]: file };
   if (options.keepSource) return { json: item.json, binary };
   return { json: convertAllData ? {} : withField(item.json, sourceKey, undefined), binary };
 }

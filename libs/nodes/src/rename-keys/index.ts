@@ -56,8 +56,7 @@ export const renameKeys: NodeType<RenameParameters> = {
   run(context) {
     const renamer = new RegexRenamer(context);
     return mapItems(context, async ({ json, binary }, { keys, additionalOptions }) => {
-      let renamed = json;
-      for (const { currentKey, newKey } of keys.key ?? []) renamed = moved(renamed, currentKey, newKey);
+      let renamed = withPairs(json, keys.key ?? []);
       for (const replacement of additionalOptions.regexReplacement?.replacements ?? []) {
         if (replacement.searchRegex !== '') renamed = await renamer.apply(renamed, replacement);
       }
@@ -66,12 +65,15 @@ export const renameKeys: NodeType<RenameParameters> = {
   },
 };
 
-function moved(json: JsonObject, from: string, to: string): JsonObject {
-  const value = readField(json, from);
-  if (value === undefined || to === '' || to === from) return json;
+/** Each value comes from the item as it arrived, but the pairs are applied in turn. */
+function withPairs(json: JsonObject, pairs: NonNullable<RenameParameters['keys']['key']>): JsonObject {
   const draft = new Draft(json);
-  draft.remove(from);
-  draft.set(to, value);
+  for (const { currentKey, newKey } of pairs) {
+    const value = readField(json, currentKey);
+    if (value === undefined || newKey === '' || newKey === currentKey) continue;
+    draft.remove(currentKey);
+    draft.set(newKey, value);
+  }
   return draft.json;
 }
 

@@ -28,15 +28,19 @@ export function recordsOf(sheet: Row[], options: ReadOptions): JsonObject[] {
   const empty = options.includeEmptyCells ? '' : undefined;
 
   if (options.headerRow === false) {
-    return rows.map(({ cells }) => {
-      const row = columns.map((at) => cells.get(at) ?? empty ?? null);
+    // Without names a row's place is its meaning, so blank rows keep theirs.
+    const [first, last] = [options.range ? top : sheet[0]!.index, Math.min(bottom, sheet.at(-1)!.index)];
+    checkCellCount(last - first + 1, columns.length);
+    const byIndex = new Map(rows.map(({ index, cells }) => [index, cells]));
+    return Array.from({ length: last - first + 1 }, (_, offset) => {
+      const row = columns.map((at) => byIndex.get(first + offset)?.get(at) ?? empty ?? null);
       return { row: row.slice(0, row.findLastIndex((cell) => cell !== null) + 1) };
     });
   }
   const [header, ...body] = rows;
   if (!header) return [];
   if (!options.range && header.cells.size === 1 && header.cells.has(left)) refuseTitle(body);
-  const names = uniqueNames(columns.map((at) => cellText(header.cells.get(at) ?? '__EMPTY')));
+  const names = uniqueNames(columns.map((at) => cellText(header.shown?.(at) ?? header.cells.get(at) ?? '__EMPTY')));
   return body.map(({ cells }) => {
     const record: JsonObject = {};
     columns.forEach((at, offset) => {

@@ -7,6 +7,8 @@ export type Cell = string | number | boolean;
 export interface Row {
   index: number;
   cells: Map<number, Cell>;
+  /** The text that a date cell shows. */
+  shown?: (column: number) => string | undefined;
 }
 
 /** The options of every node that reads a table. */

@@ -11,6 +11,7 @@ type Attributes = Record<string, string | undefined>;
 /** Gets an element's name without its prefix, its attributes, its own text, and its parent's name, as it closes. */
 type Visit = (name: string, attributes: Attributes, text: string, parent: string | undefined) => void;
 type Walk = (path: string | undefined, visit: Visit) => Promise<void>;
+type DateText = (style: number, serial: number) => string | undefined;
 
 const MAX_DEPTH = 100;
 const DAYS_BEFORE_1904 = 1462;
@@ -51,37 +52,44 @@ export async function xlsxSheet(content: Buffer, { sheetName, rawData }: ReadOpt
     throw new NodeError(message, { parameter: 'options.sheetName' });
   }
   const strings = await sharedStrings(walk, paths.get('sharedStrings'));
-  const dates = rawData === false ? await dateFormats(walk, paths.get('styles')) : [];
-  return rowsOf(walk, path, ({ t: type = 'n', s: style = '0' }, text) => {
-    if (type === 's') return strings[Number(text)];
-    if (type === 'b') return text === '1' || text === 'true';
-    if (type !== 'n') return type === 'e' ? undefined : unescaped(text);
-    const pattern = dates[Number(style)];
-    return text === '' ? undefined : pattern ? format(pattern, Number(text) + epoch) : numberOrText(text);
-  });
+  const patterns = await dateFormats(walk, paths.get('styles'));
+  const dateText: DateText = (style, serial) => patterns[style] && format(patterns[style], serial + epoch);
+  const rows = await rowsOf(walk, path, strings, dateText);
+  if (rawData !== false) return rows;
+  return rows.map(({ index, cells, shown }) => ({
+    index,
+    cells: new Map(Array.from(cells, ([column, cell]) => [column, shown?.(column) ?? cell])),
+  }));
 }
 
-async function rowsOf(
-  walk: Walk,
-  path: string,
-  valueOf: (cell: Attributes, text: string) => Cell | undefined,
-): Promise<Row[]> {
+function valueOf(type: string, text: string, strings: string[]): Cell | undefined {
+  if (type === 's') return strings[Number(text)];
+  if (type === 'b') return text === '1' || text === 'true';
+  if (type === 'n') return text === '' ? undefined : numberOrText(text);
+  return type === 'e' ? undefined : unescaped(text);
+}
+
+async function rowsOf(walk: Walk, path: string, strings: string[], dateText: DateText): Promise<Row[]> {
   const rows: Row[] = [];
-  let cells = new Map<number, Cell>();
+  let row = { cells: new Map<number, Cell>(), styles: new Map<number, number>() };
   let [index, column] = [-1, -1];
   let content: string | undefined;
-  await walk(path, (name, attributes, text, parent) => {
+  await walk(path, (name, { r: place = '', s: style, t: type = 'n' }, text, parent) => {
     if (name === 'v' || (name === 't' && parent !== 'rPh')) content = (content ?? '') + text;
     else if (name === 'c') {
-      const letters = REFERENCE.exec(attributes.r ?? '')?.[1];
+      const letters = REFERENCE.exec(place)?.[1];
       column = letters ? columnIndex(letters) : column + 1;
-      const value = content === undefined ? undefined : valueOf(attributes, content);
-      if (value !== undefined) cells.set(column, value);
+      const value = content === undefined ? undefined : valueOf(type, content, strings);
+      if (value !== undefined) row.cells.set(column, value);
+      if (typeof value === 'number' && style) row.styles.set(column, Number(style));
       content = undefined;
     } else if (name === 'row') {
-      index = attributes.r ? Number(attributes.r) - 1 : index + 1;
-      if (cells.size > 0) rows.push({ index, cells });
-      [cells, column] = [new Map(), -1];
+      index = Math.max(Number(place) - 1 || 0, index + 1);
+      const { cells, styles } = row;
+      const shown: Row['shown'] = (at) =>
+        styles.has(at) ? dateText(styles.get(at)!, cells.get(at) as number) : undefined;
+      if (cells.size > 0) rows.push({ index, cells, shown });
+      [row, column] = [{ cells: new Map(), styles: new Map() }, -1];
     }
   });
   return rows;
