@@ -5,11 +5,13 @@ import { Committer } from './committer.ts';
 import { DetachedJobs } from './consequences/detached-jobs.ts';
 import { ErrorWorkflows } from './consequences/error-workflows.ts';
 import { FollowUp } from './consequences/follow-up.ts';
+import { DerivedExecutions } from './derived-executions.ts';
 import { Duties } from './duties.ts';
 import { OrchestratorController } from './orchestrator.controller.ts';
 import { Recovery } from './recovery.ts';
 import { Sweeper } from './sweeper.ts';
 import { TimerWatch } from './timer-watch.ts';
+import { TriggerWatch } from './trigger-watch.ts';
 
 @Module({
   controllers: [OrchestratorController],
@@ -17,6 +19,7 @@ import { TimerWatch } from './timer-watch.ts';
     Admission,
     BacklogWatch,
     Committer,
+    DerivedExecutions,
     DetachedJobs,
     Duties,
     ErrorWorkflows,
@@ -24,6 +27,7 @@ import { TimerWatch } from './timer-watch.ts';
     Recovery,
     Sweeper,
     TimerWatch,
+    TriggerWatch,
   ],
 })
 export class OrchestratorModule {}

@@ -21,7 +21,7 @@ export class Sweeper {
   async #sweep(): Promise<void> {
     const failures: PromiseRejectedResult[] = [];
     for (const name of await this.storage.executions.lanes()) {
-      const { slots } = Lane.from(await this.storage.lanes.get(name));
+      const { slots } = Lane.from(await this.storage.cells.get(name));
       const suspects = [...slots].filter(([, { at }]) => Date.now() - at > SUSPECT_AFTER_MS);
       const results = await Promise.allSettled(
         suspects.map(([journal, { seq }]) => this.recovery.recover(journal, seq)),

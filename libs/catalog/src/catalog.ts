@@ -4,12 +4,13 @@ import type { NodeType } from '@millrace/node-kit';
 import type { Documents } from '@millrace/storage';
 import { type JsonObject, NodeError, type WorkflowNode } from '@millrace/workflow';
 import { LRUCache } from 'lru-cache';
-import type {
-  CredentialDocument,
-  TagDocument,
-  VariableDocument,
-  VersionDocument,
-  WorkflowDocument,
+import {
+  type CredentialDocument,
+  type TagDocument,
+  type VariableDocument,
+  type VersionDocument,
+  WATCH_CLAIM,
+  type WorkflowDocument,
 } from './documents.ts';
 import { Freshness } from './freshness.ts';
 import { type NodeTypes, PreparedWorkflow, type Snapshot } from './prepared-workflow.ts';
@@ -18,6 +19,11 @@ import { Shelf } from './shelf.ts';
 
 const MOST_CACHED = 20_000;
 const SNAPSHOT_ID_LENGTH = 20;
+
+export interface WatchedWorkflow {
+  workflow: PreparedWorkflow;
+  since: number;
+}
 
 type Loads = LRUCache<string, Promise<unknown>>;
 
@@ -98,6 +104,18 @@ export class Catalog {
 
   async routes(): Promise<RouteTable> {
     return once(await this.#freshness.cache(), 'routes', async () => new RouteTable(await this.workflows.claims()));
+  }
+
+  /** The published workflows that have triggers for orchestrators to watch. */
+  async watched(): Promise<WatchedWorkflow[]> {
+    return once(await this.#freshness.cache(), 'watched', async () => {
+      const claims = [...(await this.workflows.claims())].filter(([claim]) => claim.startsWith(WATCH_CLAIM));
+      const found = claims.map(async ([, id]): Promise<WatchedWorkflow[]> => {
+        const { live, watchedSince: since } = (await this.workflows.get(id))?.value ?? {};
+        return since === undefined ? [] : [{ workflow: await this.snapshot(live!), since }];
+      });
+      return (await Promise.all(found)).flat();
+    });
   }
 
   /** `$vars`. */

@@ -17,6 +17,8 @@ export interface WorkflowDocument extends Definition, Dated {
   live: string;
   /** The claims of the published version. */
   routes: string[];
+  /** Since when its watched triggers have been published as they are now. Unset when it has none in production. */
+  watchedSince?: number;
   triggerCount: number;
   tagIds: string[];
   /** `pinData`, `meta` and whatever else came with the workflow. Nothing here affects a run. */
@@ -45,4 +47,12 @@ export interface TagDocument extends Dated {
 export interface VariableDocument {
   key: string;
   value: string;
+}
+
+/** Routes have a space, and this has none. */
+export const WATCH_CLAIM = 'watch:';
+
+/** Through its claims, a published workflow is found without reading every other. */
+export function claimsOf(id: string, { routes, watchedSince }: WorkflowDocument): string[] {
+  return watchedSince === undefined ? routes : [...routes, WATCH_CLAIM + id];
 }

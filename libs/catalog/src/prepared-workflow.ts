@@ -65,6 +65,12 @@ export class PreparedWorkflow {
     return found;
   }
 
+  /** Its own time zone, else the instance's. */
+  timezone(fallback: string): string {
+    const { timezone } = this.settings;
+    return timezone && timezone !== 'DEFAULT' ? timezone : fallback;
+  }
+
   /** A failure as the API and error workflows show it. */
   describeFailure({ message, description, parameter, itemIndex }: Failure, nodeName?: string): JsonObject {
     const node = nodeName !== undefined && this.graph.has(nodeName) ? this.graph.node(nodeName) : undefined;

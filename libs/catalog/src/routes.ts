@@ -49,6 +49,7 @@ export class RouteTable {
     const paths = new Map<string, Map<string, string>>();
     for (const [claim, workflowId] of claims) {
       const space = claim.indexOf(' ');
+      if (space === -1) continue;
       const path = claim.slice(space + 1);
       paths.set(path, (paths.get(path) ?? new Map<string, string>()).set(claim.slice(0, space), workflowId));
     }

@@ -9,7 +9,7 @@ export const FINAL_STATUSES = ['success', 'error', 'canceled', 'crashed'] as con
 export const OPEN_STATUSES = ['new', 'running', 'waiting'] as const;
 export type FinalStatus = (typeof FINAL_STATUSES)[number];
 export type Status = FinalStatus | (typeof OPEN_STATUSES)[number];
-export type Mode = 'webhook' | 'error' | 'integrated' | 'retry';
+export type Mode = 'webhook' | 'trigger' | 'error' | 'integrated' | 'retry';
 
 export function isFinal(status: Status): status is FinalStatus {
   return FINAL_STATUSES.some((final) => final === status);

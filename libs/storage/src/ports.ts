@@ -86,15 +86,17 @@ export interface Records {
   existing(ids: string[]): Promise<string[]>;
 }
 
-export interface StoredLane {
+export interface Cell {
   version: string;
   text: string;
 }
 
-export interface Lanes {
-  get(lane: string): Promise<StoredLane | undefined>;
-  /** Compare and set. May be lost: rows are the truth, and a lane that falls behind them is mended by the sweeper. */
-  swap(lane: string, expectedVersion: string | undefined, next: StoredLane): Promise<boolean>;
+/** Small values that orchestrators share: lanes, and how far each watched trigger has come. Keys begin with a workflow's id. */
+export interface Cells {
+  get(key: string): Promise<Cell | undefined>;
+  /** Compare and set. May be lost: rows are the truth, and a cell that falls behind them only causes repeats. */
+  swap(key: string, expectedVersion: string | undefined, next: Cell): Promise<boolean>;
+  remove(workflowId: string): Promise<void>;
 }
 
 export interface Timers {
@@ -166,7 +168,7 @@ export interface Documents {
 export interface Driver {
   executions: Executions;
   records: Records;
-  lanes: Lanes;
+  cells: Cells;
   timers: Timers;
   crashes: Crashes;
   staticData: StaticDataStore;

@@ -126,16 +126,18 @@ describe.each(Object.entries(drivers))('%s', (_name, open) => {
     expect(ids(await storage.executions.queued('w', [], 1))).toEqual([id(1)]);
   });
 
-  test('a lane changes only from the version that its writer has read', async () => {
+  test('a cell changes only from the version that its writer has read', async () => {
     const swap = (from: string | undefined, version: string) =>
-      storage.lanes.swap('w', from, { version, text: version });
+      storage.cells.swap('w', from, { version, text: version });
     expect([
       await swap(undefined, 'a'),
       await swap(undefined, 'b'),
       await swap('a', 'c'),
       await swap('a', 'd'),
     ]).toEqual([true, false, true, false]);
-    expect(await storage.lanes.get('w')).toEqual({ version: 'c', text: 'c' });
+    expect(await storage.cells.get('w')).toEqual({ version: 'c', text: 'c' });
+    await storage.cells.remove('w');
+    expect(await storage.cells.get('w')).toBeUndefined();
   });
 
   test('timers come when due, earliest first and once each', async () => {

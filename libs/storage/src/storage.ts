@@ -19,7 +19,7 @@ import type {
   Driver,
   ExecutionRow,
   Executions,
-  Lanes,
+  Cells,
   NewExecution,
   Records,
   StaticDataStore,
@@ -68,7 +68,7 @@ export function newExecution(start: JournalRecord, cause: string, more?: Partial
 export class Storage {
   readonly executions: Executions;
   readonly records: Records;
-  readonly lanes: Lanes;
+  readonly cells: Cells;
   readonly timers: Timers;
   readonly crashes: Crashes;
   readonly staticData: StaticDataStore;
@@ -92,7 +92,7 @@ export class Storage {
   constructor(private readonly driver: Driver) {
     this.executions = reportingOutages(driver.executions);
     this.records = reportingOutages(driver.records);
-    this.lanes = reportingOutages(driver.lanes);
+    this.cells = reportingOutages(driver.cells);
     this.timers = reportingOutages(driver.timers);
     this.crashes = reportingOutages(driver.crashes);
     this.staticData = reportingOutages(driver.staticData);

@@ -22,7 +22,7 @@ export async function required<T>(shelf: Shelf<T>, id: string): Promise<Stored<T
 
 /** The claims of a document, and the refusal for when another holds one of them. */
 export interface Claims<T> {
-  of(value: T): string[];
+  of(value: T, id: string): string[];
   refusal(value: T): Error | Promise<Error>;
 }
 
@@ -34,7 +34,7 @@ export async function write<T>(
   value: T,
   claims?: Claims<T>,
 ): Promise<boolean> {
-  const outcome = await shelf.put(id, over, value, claims?.of(value));
+  const outcome = await shelf.put(id, over, value, claims?.of(value, id));
   if (outcome === 'taken') throw await claims!.refusal(value);
   return outcome === 'saved';
 }

@@ -79,11 +79,11 @@ export class Admission {
   async #attempt(name: string, batch: Batch): Promise<StepMessage[] | undefined> {
     const remembered = this.#lastWritten.get(name);
     this.#lastWritten.delete(name);
-    const lane = remembered ?? Lane.from(await this.storage.lanes.get(name));
+    const lane = remembered ?? Lane.from(await this.storage.cells.get(name));
     const steps = await this.#apply(name, lane, batch);
     if (lane.changed) {
       const next = { version: randomUUID(), text: lane.toText() };
-      if (!(await this.storage.lanes.swap(name, lane.version, next))) return undefined;
+      if (!(await this.storage.cells.swap(name, lane.version, next))) return undefined;
       lane.version = next.version;
       lane.changed = false;
     } else if (remembered) {

@@ -22,7 +22,7 @@ export class BacklogWatch {
   }
 
   async #review(name: string): Promise<void> {
-    const { slots } = Lane.from(await this.storage.lanes.get(name));
+    const { slots } = Lane.from(await this.storage.cells.get(name));
     const settled = [...slots].filter(([, { at }]) => Date.now() - at > SETTLED_AFTER_MS);
     const rows = await Promise.all(settled.map(([journal]) => this.storage.row(journal)));
     const running: string[] = [];

@@ -1,4 +1,4 @@
-import type { StoredLane } from '@millrace/storage';
+import type { Cell } from '@millrace/storage';
 
 /** A journal's right to run. */
 export interface Slot {
@@ -21,7 +21,7 @@ export class Lane {
     private backlog: boolean,
   ) {}
 
-  static from(stored: StoredLane | undefined): Lane {
+  static from(stored: Cell | undefined): Lane {
     const [backlog, slots] = stored ? (JSON.parse(stored.text) as [boolean, StoredSlot[]]) : [false, []];
     return new Lane(stored?.version, new Map(slots.map(([journal, seq, at]) => [journal, { seq, at }])), backlog);
   }

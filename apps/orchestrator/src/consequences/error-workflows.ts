@@ -1,30 +1,18 @@
 import { Catalog, type PreparedWorkflow } from '@millrace/catalog';
 import { CONFIG, type Config } from '@millrace/config';
-import {
-  acceptedAt,
-  derivedExecutionId,
-  executionOf,
-  type FailedJob,
-  type JournalRecord,
-  laneOf,
-  type Origin,
-  recordId,
-  startRecord,
-} from '@millrace/journal';
-import { newExecution, Storage } from '@millrace/storage';
+import { acceptedAt, executionOf, type FailedJob, type JournalRecord, type Origin, recordId } from '@millrace/journal';
 import { Log } from '@millrace/telemetry';
 import type { JsonObject } from '@millrace/workflow';
 import { Inject, Injectable } from '@nestjs/common';
-import { Admission } from '../admission/admission.ts';
+import { DerivedExecutions } from '../derived-executions.ts';
 
-/** Starts the execution that handles a job's failure. Its id is derived from the failure, so there is only ever one. */
+/** Starts the execution that handles a job's failure. */
 @Injectable()
 export class ErrorWorkflows {
   constructor(
     @Inject(CONFIG) private readonly config: Config,
-    private readonly storage: Storage,
     private readonly catalog: Catalog,
-    private readonly admission: Admission,
+    private readonly derived: DerivedExecutions,
     private readonly log: Log,
   ) {}
 
@@ -46,16 +34,7 @@ export class ErrorWorkflows {
     const trigger = handler.triggers('error')[0]!.node.name;
     const outputs = [[{ json: this.#report(failure, job, failed) }]];
     const cause = `${recordId(failure.journal, failure.seq)}/${index}`;
-    for (let turn = 0; ; turn++) {
-      const journal = derivedExecutionId(failure.at, cause, turn);
-      const record = await startRecord(
-        { journal, at: failure.at, origin, trigger, outputs },
-        this.storage.blobs(journal),
-      );
-      const row = newExecution(record, cause, { parentId: executionOf(failure.journal) });
-      // The notice has no record: the stored one may be an earlier try's, on another version of the handler.
-      if (await this.storage.insert(row)) return this.admission.request({ lane: laneOf(record), journal, seq: 0 });
-    }
+    await this.derived.start(cause, { at: failure.at, origin, trigger, outputs }, executionOf(failure.journal));
   }
 
   async #handlerOf(failed: PreparedWorkflow): Promise<PreparedWorkflow | undefined> {

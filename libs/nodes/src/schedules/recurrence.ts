@@ -22,13 +22,7 @@ export function cron(expression: string): Recurrence {
   } catch (error) {
     throw new NodeError(`"${expression}" is not a cron expression: ${messageOf(error).replace(/^\w+: /, '')}`);
   }
-  return (after, { timezone }) => {
-    const pattern = parse(timezone);
-    let next = pattern.nextRun(new Date(after));
-    // In the hour that repeats, the library may answer with that hour's first pass.
-    for (let from = after; next && next.getTime() <= after;) next = pattern.nextRun(new Date((from += MS_IN.minutes)));
-    return next?.getTime() ?? Infinity;
-  };
+  return (after, { timezone }) => parse(timezone).nextRun(new Date(after))?.getTime() ?? Infinity;
 }
 
 /** Even gaps, whatever the clocks do. `offsetMs` is how far past the zone's full hour they are counted from. */

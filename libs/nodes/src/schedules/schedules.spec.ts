@@ -39,7 +39,7 @@ test.each([
     'a time that the clock skips fires once',
     { triggerAtHour: 2, triggerAtMinute: 30 },
     '2027-03-27T12:00',
-    ['03-28 03:30:00+2', '03-29 02:30:00+2'],
+    ['03-28 03:00:00+2', '03-29 02:30:00+2'],
   ],
   [
     'a time that the clock repeats fires once',

@@ -2,7 +2,7 @@ import { hash } from 'node:crypto';
 import { executionOf, FORMAT_VERSION } from '@millrace/journal';
 import type { Json } from '@millrace/workflow';
 import mongoose from 'mongoose';
-import type { Chunks, Driver, Lanes, Records, StaticDataStore, StoredRecord, Timers } from '../ports.ts';
+import type { Chunks, Driver, Cells, Records, StaticDataStore, StoredRecord, Timers } from '../ports.ts';
 import { requireStoreFormat } from '../ranges.ts';
 import { mongoDocuments } from './documents.ts';
 import { mongoExecutions } from './executions.ts';
@@ -43,7 +43,7 @@ export async function mongoDriver(url: string): Promise<Driver> {
   return {
     executions: mongoExecutions(models),
     records: records(models),
-    lanes: lanes(models),
+    cells: cells(models),
     timers: timers(models),
     crashes: { add: (stepId, change) => count(stepId, { $inc: { count: change } }) },
     staticData: staticData(models),
@@ -80,14 +80,15 @@ function records({ records: model }: Models): Records {
   };
 }
 
-function lanes({ lanes: model }: Models): Lanes {
+function cells({ cells: model }: Models): Cells {
   return {
-    get: async (lane) => (await model.findById(lane, { _id: 0 }).readConcern(LATEST).lean()) ?? undefined,
-    swap: async (lane, expected, next) => {
+    get: async (key) => (await model.findById(key, { _id: 0 }).readConcern(LATEST).lean()) ?? undefined,
+    remove: async (workflowId) => void (await model.deleteMany({ _id: withPrefix(workflowId) })),
+    swap: async (key, expected, next) => {
       const options = { ...MAY_BE_LOST, upsert: expected === undefined };
       try {
         const result = await model.collection.replaceOne(
-          { _id: lane, version: expected ?? '' } as object,
+          { _id: key, version: expected ?? '' } as object,
           next,
           options,
         );

@@ -13,7 +13,7 @@ export interface Models {
   executions: Model<ExecutionDoc>;
   records: Model<BytesDoc>;
   chunks: Model<BytesDoc>;
-  lanes: Model<Keyed<{ version: string; text: string }>>;
+  cells: Model<Keyed<{ version: string; text: string }>>;
   timers: Model<Keyed<{ journal: string; dueAt: number }>>;
   counters: Model<Keyed<{ count: number }>>;
   /** `since` and `place` keep the keys in the order in which they were first saved. */
@@ -45,7 +45,7 @@ export function defineModels(connection: Connection): Models {
     ),
     records: model('records', { execution: String, bytes: Buffer }),
     chunks: model('chunks', { execution: String, bytes: Buffer }),
-    lanes: model('lanes', { version: String, text: String }),
+    cells: model('cells', { version: String, text: String }),
     timers: model('timers', { journal: String, dueAt: Number }, (schema) => schema.index({ dueAt: 1 })),
     counters: model('counters', { count: Number }),
     staticData: model('staticData', {

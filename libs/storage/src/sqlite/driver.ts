@@ -1,6 +1,6 @@
 import { recordId } from '@millrace/journal';
 import type { Json } from '@millrace/workflow';
-import type { Chunks, Driver, Lanes, Records, StaticDataStore, StoredRecord, Timers } from '../ports.ts';
+import type { Chunks, Driver, Cells, Records, StaticDataStore, StoredRecord, Timers } from '../ports.ts';
 import { endOfPrefix } from '../ranges.ts';
 import { Database } from './database.ts';
 import { sqliteDocuments } from './documents.ts';
@@ -11,7 +11,7 @@ export function sqliteDriver(file: string): Driver {
   return {
     executions: sqliteExecutions(db),
     records: records(db),
-    lanes: lanes(db),
+    cells: cells(db),
     timers: timers(db),
     crashes: { add: async (stepId, change) => db.count(stepId, change) },
     staticData: staticData(db),
@@ -44,20 +44,19 @@ function records(db: Database): Records {
   };
 }
 
-function lanes(db: Database): Lanes {
+function cells(db: Database): Cells {
   return {
-    get: async (lane) => db.get('SELECT version, text FROM lanes WHERE id = ?', lane),
-    swap: async (lane, expected, { version, text }) =>
+    get: async (key) => db.get('SELECT version, text FROM cells WHERE id = ?', key),
+    remove: async (workflowId) =>
+      db.write(
+        'synced',
+        () => void db.run('DELETE FROM cells WHERE id >= ? AND id < ?', workflowId, endOfPrefix(workflowId)),
+      ),
+    swap: async (key, expected, { version, text }) =>
       db.write('unsynced', () =>
         expected === undefined
-          ? db.run('INSERT INTO lanes VALUES (?, ?, ?) ON CONFLICT DO NOTHING', lane, version, text)
-          : db.run(
-              'UPDATE lanes SET version = ?, text = ? WHERE id = ? AND version = ?',
-              version,
-              text,
-              lane,
-              expected,
-            ),
+          ? db.run('INSERT INTO cells VALUES (?, ?, ?) ON CONFLICT DO NOTHING', key, version, text)
+          : db.run('UPDATE cells SET version = ?, text = ? WHERE id = ? AND version = ?', version, text, key, expected),
       ),
   };
 }

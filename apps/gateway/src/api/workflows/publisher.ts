@@ -6,6 +6,11 @@ import type { PublishBody } from './schemas.ts';
 import { Versions } from './versions.ts';
 import { requireUnarchived, Workflows } from './workflows.ts';
 
+function watchesOf(workflow: PreparedWorkflow): string {
+  const watches = workflow.triggers('watch').map(({ node, parameters }) => [node.name, node.type, parameters]);
+  return JSON.stringify([workflow.timezone(''), watches]);
+}
+
 /** One write swaps a workflow's version and its routes together, so no request falls between the old and the new. */
 @Injectable()
 export class Publisher {
@@ -29,6 +34,7 @@ export class Publisher {
         activeVersionId: candidate.snapshot.versionId,
         live: candidate.id,
         routes: routesOf(candidate).map(({ claim }) => claim),
+        watchedSince: await this.#watchedSince(workflow, candidate),
         triggerCount: productionTriggers(candidate).length,
       };
     });
@@ -39,6 +45,16 @@ export class Publisher {
   async dryRun(id: string, { versionId }: PublishBody): Promise<Problem[]> {
     const candidate = await this.#candidate(id, (await this.workflows.get(id)).value, versionId);
     return [...(await problemsOf(candidate, this.catalog)), ...(await takenRoutes(candidate, this.catalog))];
+  }
+
+  /** A change elsewhere in the workflow leaves its schedules running as they were. */
+  async #watchedSince(
+    { live, watchedSince }: WorkflowDocument,
+    candidate: PreparedWorkflow,
+  ): Promise<number | undefined> {
+    if (candidate.triggers('watch').length === 0) return undefined;
+    const isSame = watchesOf(await this.catalog.snapshot(live)) === watchesOf(candidate);
+    return (isSame ? watchedSince : undefined) ?? Date.now();
   }
 
   async #candidate(id: string, workflow: WorkflowDocument, wanted?: string | null): Promise<PreparedWorkflow> {

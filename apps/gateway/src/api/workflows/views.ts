@@ -29,7 +29,7 @@ export class WorkflowViews {
   ) {}
 
   async of({ id, value }: Stored<WorkflowDocument>, { excludePinnedData = false } = {}): Promise<WorkflowView> {
-    const { live: _live, routes: _routes, tagIds, kept, ...fields } = value;
+    const { live: _live, routes: _routes, watchedSince: _since, tagIds, kept, ...fields } = value;
     const [published, staticData, tags] = await Promise.all([
       value.activeVersionId === null ? null : this.versions.get(id, value.activeVersionId),
       exportStaticData(this.storage, id),

@@ -1,4 +1,4 @@
-import { Catalog, type PreparedWorkflow, type Stored, type WorkflowDocument } from '@millrace/catalog';
+import { Catalog, claimsOf, type PreparedWorkflow, type Stored, type WorkflowDocument } from '@millrace/catalog';
 import { Injectable } from '@nestjs/common';
 import { ApiError } from '../api-error.ts';
 import { type Claims, newDates, required, update } from '../documents.ts';
@@ -12,7 +12,7 @@ export function requireUnarchived({ isArchived }: WorkflowDocument): void {
 @Injectable()
 export class Workflows {
   readonly #routes: Claims<WorkflowDocument> = {
-    of: ({ routes }) => routes,
+    of: (workflow, id) => claimsOf(id, workflow),
     refusal: async ({ live }) => {
       const problems = await takenRoutes(await this.catalog.snapshot(live), this.catalog);
       return ApiError.listing(409, 'route_taken', 'The workflow cannot be published', problems);
@@ -57,6 +57,6 @@ export class Workflows {
   /** A workflow that is not published has no routes, and calls run its draft. */
   async withLiveDraft(id: string, workflow: WorkflowDocument): Promise<WorkflowDocument> {
     const draft = await this.catalog.keep(this.draftOf(id, workflow));
-    return { ...workflow, live: draft.id, routes: [], triggerCount: 0 };
+    return { ...workflow, live: draft.id, routes: [], watchedSince: undefined, triggerCount: 0 };
   }
 }
