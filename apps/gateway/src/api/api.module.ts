@@ -5,6 +5,7 @@ import { Executions } from './executions/executions.ts';
 import { Retries } from './executions/retries.ts';
 import { Stops } from './executions/stops.ts';
 import { ExecutionViews } from './executions/views.ts';
+import { ReferenceController } from './reference/reference.controller.ts';
 import { TagsController } from './tags/tags.controller.ts';
 import { Tags } from './tags/tags.ts';
 import { VariablesController } from './variables/variables.controller.ts';
@@ -24,6 +25,7 @@ import { Workflows } from './workflows/workflows.ts';
     CredentialsController,
     ExecutionsController,
     PublishingController,
+    ReferenceController,
     TagsController,
     VariablesController,
     WorkflowsController,

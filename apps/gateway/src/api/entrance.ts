@@ -8,7 +8,7 @@ import { ApiError } from './api-error.ts';
 const LARGEST_BODY = 15 * MEBIBYTE;
 const JSON_TYPE = /^application\/json\s*(;|$)/i;
 /** Every other route needs the key. */
-const PUBLIC_ROUTES = new Set(['/healthz', '/healthz/readiness']);
+const PUBLIC_ROUTES = new Set(['/healthz', '/healthz/readiness', '/api/v1/openapi.yml', '/api/v1/docs']);
 
 const digest = (text: string): Buffer => hash('sha256', text, 'buffer');
 

@@ -6,6 +6,8 @@ import { z } from 'zod';
 import { ApiError, parsed } from '../api-error.ts';
 import { newDates, newId, required, update, write } from '../documents.ts';
 import { type Page, pageOf, type PageQuery, pageQuery } from '../paging.ts';
+import * as answers from '../reference/answers.ts';
+import { Operation } from '../reference/operation.ts';
 import { type Dependent, Dependents } from '../workflows/dependents.ts';
 
 const name = z.string().min(1).max(128);
@@ -37,6 +39,7 @@ export class CredentialsController {
 
   @Post()
   @HttpCode(200)
+  @Operation('Create a credential', answers.credential)
   async create(
     @Body({ schema: createBody }) { name, type, data }: z.infer<typeof createBody>,
   ): Promise<CredentialView> {
@@ -47,21 +50,25 @@ export class CredentialsController {
   }
 
   @Get()
+  @Operation('List credentials', answers.page(answers.credential))
   list(@Query({ schema: pageQuery }) { cursor, limit }: PageQuery): Promise<Page<CredentialView>> {
     return pageOf(this.catalog.credentials.scan({ after: cursor }), limit, credentialView);
   }
 
   @Get('schema/:type')
+  @Operation("Read the JSON Schema of a type's data", answers.anyObject)
   schema(@Param('type') type: string): object {
     return z.toJSONSchema(schemaOf(type, 404), { io: 'input' });
   }
 
   @Get(':id')
+  @Operation('Read a credential, without its data', answers.credential)
   async get(@Param('id') id: string): Promise<CredentialView> {
     return credentialView(await required(this.catalog.credentials, id));
   }
 
   @Patch(':id')
+  @Operation('Change a credential', answers.credential)
   async change(
     @Param('id') id: string,
     @Body({ schema: patchBody }) patch: z.infer<typeof patchBody>,
@@ -85,12 +92,14 @@ export class CredentialsController {
 
   @Post(':id/test')
   @HttpCode(200)
+  @Operation('Test a credential', answers.testResult)
   async test(@Param('id') id: string): Promise<{ status: 'Error'; message: string }> {
     const { type } = await this.get(id);
     return { status: 'Error', message: `A credential of type ${type} names no service to test it against` };
   }
 
   @Delete(':id')
+  @Operation('Delete a credential, and name its users', answers.credential)
   async remove(@Param('id') id: string): Promise<CredentialView & { usedBy: Dependent[] }> {
     const [credential, usedBy] = await Promise.all([this.get(id), this.dependents.ofCredential(id)]);
     await this.catalog.credentials.remove(id);

@@ -3,6 +3,8 @@ import { Body, Controller, Delete, Get, HttpCode, Param, Post, Put, Query, Res }
 import type { FastifyReply } from 'fastify';
 import { ApiError } from '../api-error.ts';
 import { cursorAfter, type Page } from '../paging.ts';
+import * as answers from '../reference/answers.ts';
+import { Operation } from '../reference/operation.ts';
 import { tagIdsBody, Tags, type TagView } from '../tags/tags.ts';
 import { Executions } from './executions.ts';
 import { obstacleTo, Retries } from './retries.ts';
@@ -40,6 +42,7 @@ export class ExecutionsController {
   ) {}
 
   @Get()
+  @Operation('List executions, newest first', answers.page(answers.execution))
   async list(@Query({ schema: listQuery }) query: ListQuery): Promise<Page<ExecutionView>> {
     const filter = filterOf(query);
     const rows = await this.storage.executions.list(
@@ -52,11 +55,13 @@ export class ExecutionsController {
   }
 
   @Get(':id')
+  @Operation('Read an execution with its tree of jobs', answers.execution)
   async get(@Id() id: string, @Query({ schema: getQuery }) { includeData }: GetQuery): Promise<ExecutionView> {
     return this.views.of(await this.executions.get(id), includeData);
   }
 
   @Delete(':id')
+  @Operation('Delete an execution', answers.execution)
   async remove(@Id() id: string): Promise<object> {
     const row = await this.executions.get(id);
     if (!(await this.#removeIfIdle(row))) throw new ApiError(400, 'running', 'The execution is running. Stop it first');
@@ -64,6 +69,7 @@ export class ExecutionsController {
   }
 
   @Post(':id/stop')
+  @Operation('Stop an execution', answers.execution)
   async stop(@Id() id: string, @Res({ passthrough: true }) reply: FastifyReply): Promise<ExecutionView> {
     const outcome = await this.stops.stop(await this.executions.get(id));
     if (outcome === 'late') throw new ApiError(409, 'finished', 'The execution has ended');
@@ -73,6 +79,7 @@ export class ExecutionsController {
 
   @Post(':id/retry')
   @HttpCode(200)
+  @Operation('Retry an execution from its failed node', answers.execution)
   async retry(@Id() id: string, @Body({ schema: retryBody }) options: RetryOptions): Promise<ExecutionView> {
     const row = await this.executions.get(id);
     const obstacle = obstacleTo(row, options);
@@ -82,6 +89,7 @@ export class ExecutionsController {
 
   @Post('stop')
   @HttpCode(200)
+  @Operation('Stop executions by filter', answers.count('stopped'))
   async stopAll(@Body({ schema: selectionBody }) selection: Selection): Promise<{ stopped: number }> {
     return { stopped: await this.stops.stopAll(filterOf(selection)) };
   }
@@ -89,6 +97,7 @@ export class ExecutionsController {
   /** Answers when the retries are accepted. An execution that is a retry itself is left to its original. */
   @Post('retry')
   @HttpCode(200)
+  @Operation('Retry executions by filter', answers.count('retried'))
   async retryAll(@Body({ schema: retrySelectionBody }) body: Selection & RetryOptions): Promise<{ retried: number }> {
     const retried = await this.executions.countEach(filterOf(body), async (row) => {
       if (obstacleTo(row, body) || (row.retryOf && body.mode !== 'retry')) return false;
@@ -100,16 +109,19 @@ export class ExecutionsController {
 
   @Post('delete')
   @HttpCode(200)
+  @Operation('Delete executions by filter', answers.count('deleted'))
   async removeAll(@Body({ schema: selectionBody }) selection: Selection): Promise<{ deleted: number }> {
     return { deleted: await this.executions.countEach(filterOf(selection), (row) => this.#removeIfIdle(row)) };
   }
 
   @Get(':id/tags')
+  @Operation("List an execution's tags", answers.tags)
   async listTags(@Id() id: string): Promise<TagView[]> {
     return this.tags.existing((await this.executions.get(id)).tagIds);
   }
 
   @Put(':id/tags')
+  @Operation("Replace an execution's tags", answers.tags)
   async replaceTags(@Id() id: string, @Body({ schema: tagIdsBody }) tagIds: string[]): Promise<TagView[]> {
     const [tags] = await Promise.all([this.tags.require(tagIds), this.executions.get(id)]);
     await this.storage.executions.patch(id, { tagIds });

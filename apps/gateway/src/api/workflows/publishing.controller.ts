@@ -1,6 +1,8 @@
 import { Body, Controller, Get, Header, HttpCode, Param, Post, Query } from '@nestjs/common';
 import { ApiError, type Problem } from '../api-error.ts';
 import { type Page, pageOf, type PageQuery, pageQuery } from '../paging.ts';
+import * as answers from '../reference/answers.ts';
+import { Operation } from '../reference/operation.ts';
 import { Dependents } from './dependents.ts';
 import { Publisher } from './publisher.ts';
 import { type PublishBody, publishBody, type PublishQuery, publishQuery } from './schemas.ts';
@@ -23,6 +25,7 @@ export class PublishingController {
 
   @Post('publish')
   @HttpCode(200)
+  @Operation('Publish a version, or list what stands in the way', answers.published)
   async publish(
     @Param('id') id: string,
     @Body({ schema: publishBody }) body: PublishBody,
@@ -36,6 +39,7 @@ export class PublishingController {
   @Post('activate')
   @HttpCode(200)
   @Header('deprecation', 'true')
+  @Operation('The older name of publish', answers.published)
   activate(
     @Param('id') id: string,
     @Body({ schema: publishBody }) body: PublishBody,
@@ -46,12 +50,14 @@ export class PublishingController {
 
   @Post(['unpublish', 'deactivate'])
   @HttpCode(200)
+  @Operation('Take a workflow out of production', answers.workflow)
   async unpublish(@Param('id') id: string): Promise<WorkflowView> {
     return this.views.of(await this.workflows.change(id, (workflow) => ({ ...workflow, activeVersionId: null })));
   }
 
   @Post('archive')
   @HttpCode(200)
+  @Operation('Unpublish and archive a workflow', answers.workflow)
   async archive(@Param('id') id: string): Promise<WorkflowView> {
     const archived = await this.workflows.change(id, (workflow) => ({
       ...workflow,
@@ -63,6 +69,7 @@ export class PublishingController {
 
   @Post('unarchive')
   @HttpCode(200)
+  @Operation('Restore an archived workflow', answers.workflow)
   async unarchive(@Param('id') id: string): Promise<WorkflowView> {
     const restored = await this.workflows.change(id, (workflow) => {
       if (!workflow.isArchived) throw new ApiError(400, 'not_archived', 'The workflow is not archived');
@@ -72,6 +79,7 @@ export class PublishingController {
   }
 
   @Get('history')
+  @Operation('List versions, newest first', answers.page(answers.version))
   async history(
     @Param('id') id: string,
     @Query({ schema: pageQuery }) { cursor, limit }: PageQuery,
@@ -81,6 +89,7 @@ export class PublishingController {
   }
 
   @Get('versions/:versionId')
+  @Operation('Read a version', answers.version)
   async version(@Param('id') id: string, @Param('versionId') versionId: string): Promise<object> {
     return versionView(await this.versions.get(id, versionId), id);
   }

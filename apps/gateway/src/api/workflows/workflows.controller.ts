@@ -2,6 +2,8 @@ import { Catalog, type Stored, type WorkflowDocument } from '@millrace/catalog';
 import { Body, Controller, Delete, Get, Headers, HttpCode, Param, Post, Put, Query } from '@nestjs/common';
 import { type Page, pageOf } from '../paging.ts';
 import { isOtherProject } from '../project.ts';
+import * as answers from '../reference/answers.ts';
+import { Operation } from '../reference/operation.ts';
 import { tagIdsBody, Tags, type TagView } from '../tags/tags.ts';
 import { Dependents } from './dependents.ts';
 import { Drafts } from './drafts.ts';
@@ -37,21 +39,25 @@ export class WorkflowsController {
 
   @Post()
   @HttpCode(200)
+  @Operation('Create a workflow', answers.workflow)
   async create(@Body({ schema: workflowBody }) body: WorkflowBody): Promise<WorkflowView> {
     return this.views.of(await this.drafts.create(body));
   }
 
   @Get()
+  @Operation('List workflows', answers.page(answers.workflow))
   list(@Query({ schema: listQuery }) query: ListQuery): Promise<Page<WorkflowView>> {
     return pageOf(this.#matching(query), query.limit, (workflow) => this.views.of(workflow, query));
   }
 
   @Get(':id')
+  @Operation('Read a workflow', answers.workflow)
   async get(@Param('id') id: string, @Query({ schema: getQuery }) query: GetQuery): Promise<WorkflowView> {
     return this.views.of(await this.workflows.get(id), query);
   }
 
   @Put(':id')
+  @Operation('Save a workflow, and publish the change if it is published', answers.workflow)
   async save(
     @Param('id') id: string,
     @Body({ schema: workflowBody }) body: WorkflowBody,
@@ -66,6 +72,7 @@ export class WorkflowsController {
   }
 
   @Delete(':id')
+  @Operation('Delete a workflow and its executions', answers.workflow)
   async remove(@Param('id') id: string, @Query({ schema: removeQuery }) { force }: RemoveQuery): Promise<WorkflowView> {
     const view = await this.views.of(await this.workflows.get(id));
     await this.removal.remove(id, force);
@@ -73,11 +80,13 @@ export class WorkflowsController {
   }
 
   @Get(':id/tags')
+  @Operation("List a workflow's tags", answers.tags)
   async listTags(@Param('id') id: string): Promise<TagView[]> {
     return this.tags.existing((await this.workflows.get(id)).value.tagIds);
   }
 
   @Put(':id/tags')
+  @Operation("Replace a workflow's tags", answers.tags)
   async replaceTags(@Param('id') id: string, @Body({ schema: tagIdsBody }) tagIds: string[]): Promise<TagView[]> {
     const tags = await this.tags.require(tagIds);
     await this.workflows.change(id, (workflow) => ({ ...workflow, tagIds }));

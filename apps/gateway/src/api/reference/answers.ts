@@ -1,0 +1,104 @@
+import { FINAL_STATUSES, OPEN_STATUSES } from '@millrace/journal';
+import { z } from 'zod';
+
+// What the API answers, for its reference. A test holds real answers against these.
+
+const id = z.string();
+const date = z.iso.datetime();
+const dated = { createdAt: date, updatedAt: date };
+const status = z.enum([...OPEN_STATUSES, ...FINAL_STATUSES]);
+const problems = z.array(z.object({ path: z.string(), message: z.string(), node: z.string().optional() }));
+const dependents = z.array(z.object({ id, name: z.string(), active: z.boolean() })).optional();
+
+export const anyObject = z.looseObject({});
+export const error = z.object({ message: z.string(), code: z.string(), errors: problems });
+export const tag = z.object({ id, name: z.string(), ...dated });
+export const tags = z.array(tag);
+export const variable = z.object({ id, key: z.string(), value: z.string(), type: z.literal('string') });
+export const credential = z.object({ id, name: z.string(), type: z.string(), ...dated, usedBy: dependents });
+export const testResult = z.object({ status: z.enum(['OK', 'Error']), message: z.string() });
+
+export const version = z.object({
+  versionId: id,
+  workflowId: id,
+  authors: z.string(),
+  name: z.string().nullable(),
+  description: z.string().nullable(),
+  ...dated,
+  nodes: z.array(anyObject).optional(),
+  connections: anyObject.optional(),
+});
+
+export const workflow = z.looseObject({
+  id,
+  name: z.string(),
+  description: z.string().nullable(),
+  active: z.boolean(),
+  isArchived: z.boolean(),
+  versionId: id,
+  versionCounter: z.int(),
+  activeVersionId: id.nullable(),
+  activeVersion: version.nullable(),
+  triggerCount: z.int(),
+  nodes: z.array(anyObject),
+  connections: anyObject,
+  settings: anyObject,
+  staticData: anyObject.nullable(),
+  tags,
+  ...dated,
+  calledBy: dependents,
+});
+
+export const published = z.union([workflow, z.object({ publishable: z.boolean(), errors: problems })]);
+
+const data = z.object({
+  resultData: z.object({
+    runData: z.record(z.string(), z.array(anyObject)),
+    lastNodeExecuted: z.string().optional(),
+    error: anyObject.optional(),
+  }),
+});
+
+const job = z.object({
+  id,
+  workflowId: id,
+  workflowName: z.string(),
+  workflowVersionId: id,
+  status,
+  startedAt: date,
+  stoppedAt: date.nullable(),
+  caller: z.object({ node: z.string(), run: z.int() }).optional(),
+  detached: z.literal(true).optional(),
+  data: data.optional(),
+  jobs: z.array(anyObject).describe('The jobs that it called, in the same form.'),
+});
+
+export const execution = z.object({
+  id,
+  workflowId: id,
+  status,
+  mode: z.string(),
+  finished: z.boolean(),
+  startedAt: date,
+  stoppedAt: date.nullable(),
+  waitTill: date.nullable(),
+  retryOf: id.nullable(),
+  retrySuccessId: id.nullable(),
+  failedNode: z.string().nullable(),
+  parentId: id.nullable(),
+  createdAt: date.optional(),
+  workflowVersionId: id.optional(),
+  jsonSizeBytes: z.int().optional(),
+  jobs: z.array(job).optional(),
+  data: data.optional(),
+  customData: z.record(z.string(), z.string()).optional(),
+  workflowData: anyObject.optional(),
+});
+
+export function page(entry: z.ZodType): z.ZodType {
+  return z.object({ data: z.array(entry), nextCursor: z.string().nullable() });
+}
+
+export function count(name: string): z.ZodType {
+  return z.object({ [name]: z.int() });
+}
