@@ -1,5 +1,5 @@
 import type { Delivery, EntryRef, Json, JsonObject } from '@millrace/workflow';
-import type { Remarks } from './entries.ts';
+import type { Queued, Remarks } from './entries.ts';
 
 /** A node run that is due. */
 export interface Task {
@@ -11,7 +11,7 @@ export interface Task {
 /** The deliveries that wait at a node with several inputs: one queue for each input. */
 export interface Join {
   node: string;
-  queues: Delivery[][];
+  queues: Queued[][];
 }
 
 /** A node run that has begun. It outlasts a step when it waits, retries, calls a sub-workflow or is long. */

@@ -29,6 +29,8 @@ export interface Warning {
 export interface Remarks {
   warnings?: Warning[];
   logs?: string[];
+  /** The node left its items unlinked, and they were linked by position. */
+  linksGuessed?: true;
 }
 
 export interface NodeRun extends Remarks {
@@ -63,6 +65,14 @@ export interface DuePage {
   below?: EntryRef;
 }
 
+/** A place in the queue of a join's input: a delivery, or a page of places of the level below. */
+export type Queued = Delivery | { page: EntryRef; level: number };
+
+export interface QueuePage {
+  kind: 'queue';
+  queued: Queued[];
+}
+
 /** A job's view of its workflow's static data. Scopes are `global` and `node:<name>`. */
 export interface StaticData {
   kind: 'staticData';
@@ -72,7 +82,7 @@ export interface StaticData {
   stamp: number;
 }
 
-export type Entry = NodeRun | Part | DuePage | StaticData;
+export type Entry = NodeRun | Part | DuePage | QueuePage | StaticData;
 export type EntryOf<K extends Entry['kind']> = Extract<Entry, { kind: K }>;
 
 /** The journal as the engine sees it. */

@@ -1,13 +1,31 @@
 import type { Delivery, Edge, Graph } from '@millrace/workflow';
 import type { Job, Join, Task } from './cursor.ts';
+import type { Entries } from './entries.ts';
+import { dequeue, enqueue, unfold } from './queues.ts';
+
+/** The most sets that a join gives up from one task to the next: an incomplete one, and one for each connection. */
+function mostSets(graph: Graph, node: string): number {
+  return graph.incoming(node).length + 1;
+}
+
+/** Comes before each task, so that delivering its outputs never has to load. May throw `NotLoaded`. */
+export function readyJoins(job: Job, graph: Graph, entries: Entries): void {
+  for (const { node, queues } of job.joins) for (const queue of queues) unfold(queue, entries, mostSets(graph, node));
+}
 
 /** Hands a delivery to its node. Gives the run that is now due, or nothing while other inputs are still empty. */
-export function receive(job: Job, graph: Graph, { to, input }: Edge, delivery: Delivery): Task | undefined {
+export function receive(
+  job: Job,
+  graph: Graph,
+  entries: Entries,
+  { to, input }: Edge,
+  delivery: Delivery,
+): Task | undefined {
   const inputs = graph.inputCount(to);
   if (inputs === 1) return { node: to, sources: [delivery] };
   let join = job.joins.find(({ node }) => node === to);
   if (!join) job.joins.push((join = { node: to, queues: Array.from({ length: inputs }, () => []) }));
-  (join.queues[input] ??= []).push(delivery);
+  enqueue((join.queues[input] ??= []), delivery, entries, mostSets(graph, to));
   return join.queues.every((queue) => queue.length > 0) ? takeSet(job, join) : undefined;
 }
 
@@ -23,7 +41,7 @@ export function takeIncomplete(job: Job, graph: Graph): Task | undefined {
 }
 
 function takeSet(job: Job, join: Join): Task {
-  const sources = join.queues.map((queue) => queue.shift() ?? null);
+  const sources = join.queues.map(dequeue);
   if (join.queues.every((queue) => queue.length === 0)) job.joins.splice(job.joins.indexOf(join), 1);
   return { node: join.node, sources };
 }

@@ -1,16 +1,22 @@
 import type { Edge, EntryRef, Graph } from '@millrace/workflow';
 import { type Job, memoryKey } from './cursor.ts';
-import type { NodeRun } from './entries.ts';
+import type { Entries, NodeRun } from './entries.ts';
 import { receive } from './joins.ts';
 
 /** The order of workflows without `executionOrder: v1`: branches take turns, by output and connection list. */
-export function deliverInTurn(job: Job, graph: Graph, run: EntryRef, { node, outputs }: NodeRun): void {
+export function deliverInTurn(
+  job: Job,
+  graph: Graph,
+  entries: Entries,
+  run: EntryRef,
+  { node, outputs }: NodeRun,
+): void {
   for (const edge of graph.outgoing(node)) {
     const items = outputs[edge.output];
     const hasItems = items !== undefined && items.length > 0;
     if (!hasItems && edge.input === 0) continue;
     const wasWaiting = job.joins.some((join) => join.node === edge.to);
-    const task = receive(job, graph, edge, { run, output: edge.output });
+    const task = receive(job, graph, entries, edge, { run, output: edge.output });
     if (task) job.due.push(task);
     else if (!wasWaiting) pullFeeders(job, graph, edge, hasItems);
   }

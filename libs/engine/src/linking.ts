@@ -36,10 +36,27 @@ export function firstOrigin(entries: Entries, start: Place): number | undefined 
   return undefined;
 }
 
+/** How far the links from one item have been followed. */
+interface Walk {
+  place: Place | undefined;
+  steps: number;
+  found?: Item;
+  /** A node on the way whose links were guessed. */
+  guessedAt?: string;
+}
+
+/** In a cycle the way back grows with every turn, so a walk of this many steps is kept as a shortcut for later ones. */
+const LONG_WALK = 64;
+const shortcuts = new WeakMap<NodeRun, Map<string, Walk>>();
+
 /** Follows item links back to one node, for `$('Node').item`. Its methods may throw `NotLoaded`. */
 export class LinkTracer {
+  /** The latest node passed whose links were guessed. */
+  guessedAt: string | undefined;
   /** Many items often lead to one that has many links, as after Aggregate and Split Out. */
   readonly #forks = new Map<Item, Item | NodeError | undefined>();
+  /** A walk that has to load a record goes on from where it stood. */
+  #interrupted: { from: Item | undefined; walk: Walk } | undefined;
 
   constructor(
     private readonly entries: Entries,
@@ -49,15 +66,36 @@ export class LinkTracer {
 
   /** None when the item came by a way that does not pass the node. */
   trace(start: Place): Item | undefined {
-    for (let place: Place | undefined = start; place;) {
-      const { run, item } = this.#at(place);
-      if (run.node === this.target && item) return item;
-      const links = item ? linksOf(item) : [];
-      if (item && links.length > 1) return this.#traceFork(item, place);
-      if (!links[0] && this.#leadsFromTarget(run)) throw this.#broken(run);
-      place = links[0] && follow(run, links[0]);
+    const { run, item } = this.#at(start);
+    const resumed = item && this.#interrupted?.from === item ? this.#interrupted.walk : undefined;
+    const walk = resumed ?? { place: start, steps: 0 };
+    this.#interrupted = { from: item, walk };
+    while (walk.place) this.#step(walk, walk.place);
+    this.#interrupted = undefined;
+    if (walk.steps >= LONG_WALK) {
+      shortcuts.set(run, (shortcuts.get(run) ?? new Map<string, Walk>()).set(this.#shortcutKey(start), walk));
     }
-    return undefined;
+    this.guessedAt = walk.guessedAt ?? this.guessedAt;
+    return walk.found;
+  }
+
+  #step(walk: Walk, place: Place): void {
+    const { run, item } = this.#at(place);
+    const known = shortcuts.get(run)?.get(this.#shortcutKey(place));
+    const links = item ? linksOf(item) : [];
+    let next: Place | undefined;
+    if (run.node === this.target && item) walk.found = item;
+    else if (known) Object.assign(walk, { found: known.found, guessedAt: walk.guessedAt ?? known.guessedAt });
+    else if (item && links.length > 1) walk.found = this.#traceFork(item, place);
+    else if (links[0]) next = follow(run, links[0]);
+    else if (this.#leadsFromTarget(run)) throw this.#broken(run);
+    if (next && run.linksGuessed) walk.guessedAt ??= run.node;
+    walk.place = next;
+    walk.steps++;
+  }
+
+  #shortcutKey({ delivery, item }: Place): string {
+    return `${delivery.output}.${item}.${this.target}`;
   }
 
   #traceFork(fork: Item, place: Place): Item | undefined {

@@ -1,7 +1,7 @@
 import type { EntryRef } from '@millrace/workflow';
 import type { Job, Task } from './cursor.ts';
 import type { Entries, NodeRun } from './entries.ts';
-import { receive, takeIncomplete } from './joins.ts';
+import { readyJoins, receive, takeIncomplete } from './joins.ts';
 import { deliverInTurn } from './legacy-order.ts';
 import type { Plan } from './plan.ts';
 
@@ -10,10 +10,10 @@ const DUE_PAGE = 32;
 
 /** Makes due what a run's outputs lead to. A branch runs to its end before the one below it starts. */
 export function deliver(job: Job, plan: Plan, entries: Entries, ref: EntryRef, run: NodeRun): void {
-  if (plan.isLegacy) return deliverInTurn(job, plan.graph, ref, run);
+  if (plan.isLegacy) return deliverInTurn(job, plan.graph, entries, ref, run);
   for (const edge of plan.lastFirst(run.node)) {
     if (!run.outputs[edge.output]?.length) continue;
-    const task = receive(job, plan.graph, edge, { run: ref, output: edge.output });
+    const task = receive(job, plan.graph, entries, edge, { run: ref, output: edge.output });
     if (task) job.due.push(task);
   }
   if (job.due.length > 2 * DUE_PAGE) {
@@ -21,8 +21,9 @@ export function deliver(job: Job, plan: Plan, entries: Entries, ref: EntryRef, r
   }
 }
 
-/** Takes the next task; none means that the job is done. May throw `NotLoaded`, before it changes anything. */
+/** Takes the next task; none means that the job is done. May throw `NotLoaded`, and can then be called again. */
 export function takeTask(job: Job, plan: Plan, entries: Entries): Task | undefined {
+  readyJoins(job, plan.graph, entries);
   if (job.due.length === 0 && job.dueBelow !== undefined) {
     const page = entries.get('due', job.dueBelow);
     job.due = [...page.tasks];

@@ -1,6 +1,6 @@
 import { type Definition, type Edge, Graph } from '@millrace/workflow';
 
-const QUOTED_NAME = /\$(?:\(|node\[|items\()\s*(['"`])(.+?)\1/g;
+const QUOTED_NAME = /\$(?:\(|node\[|items\()\s*(['"`])((?:\\.|[^\\])+?)\1|\$node\.([\w$]+)/g;
 
 /** What the engine works out once for each workflow version. */
 export class Plan {
@@ -45,6 +45,7 @@ export class Plan {
 }
 
 function namesIn(value: unknown): string[] {
-  if (typeof value === 'string') return [...value.matchAll(QUOTED_NAME)].map((match) => match[2]!);
+  if (typeof value === 'string')
+    return [...value.matchAll(QUOTED_NAME)].map(([, , quoted, bare]) => bare ?? quoted!.replace(/\\(.)/g, '$1'));
   return typeof value === 'object' && value !== null ? Object.values(value).flatMap(namesIn) : [];
 }

@@ -19,7 +19,7 @@ export function runIndexOf(job: Job, node: string): number {
 }
 
 export function describeRun(job: Job, attempt: Attempt, now: number, outputs: Item[][], error?: Failure): NodeRun {
-  const { node, sources, startedAt = now, warnings, logs } = attempt;
+  const { node, sources, startedAt = now, warnings, logs, linksGuessed } = attempt;
   const memory = job.nodes[memoryKey(node)];
   return {
     kind: 'run',
@@ -35,6 +35,7 @@ export function describeRun(job: Job, attempt: Attempt, now: number, outputs: It
     error,
     warnings,
     logs,
+    linksGuessed,
   };
 }
 

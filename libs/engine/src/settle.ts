@@ -5,6 +5,7 @@ import { routeFailedItems, routeFailedNode } from './error-routing.ts';
 import { inferLinks } from './linking.ts';
 import { joinParts, pendingCount, type Results } from './parts.ts';
 import { retryDelay } from './retries.ts';
+import { warn } from './warnings.ts';
 
 /** A node run in progress, with all that decides what becomes of its results. */
 export interface Running {
@@ -56,6 +57,7 @@ export async function settleResults(
 
   const onError = onErrorOf(node);
   const outputs = inferLinks(results.outputs, items.length);
+  if (outputs !== results.outputs && outputs[0]!.length > 1 && items.length > 1) attempt.linksGuessed = true;
   if (onError === 'stopWorkflow') return failure ? { error: failure } : finish(running, outputs);
   return finish(
     running,
@@ -73,6 +75,9 @@ export function settleFailure(running: Running, error: Failure): Settlement {
   }
   const onError = onErrorOf(node);
   if (onError === 'stopWorkflow') return { error };
+  if (onError === 'continueRegularOutput' && !traits.failsAsOneItem) {
+    warn(attempt, `The node failed, and passed its input on unchanged: ${error.message}`, error.parameter);
+  }
   const routing = { onError, outputCount: traits.outputs ?? 1, items: inputs[0]! };
   return finish(running, routeFailedNode(error, traits.failsAsOneItem ?? false, routing));
 }

@@ -13,10 +13,13 @@ import {
   type Settlement,
   settleFailure,
   settleResults,
+  unreturnedRuns,
+  warn,
 } from '@millrace/engine';
 import { detachedDepth } from '@millrace/journal';
 import type { Call, PreparedNode } from '@millrace/node-kit';
 import { type Item, NodeError, onErrorOf, relink } from '@millrace/workflow';
+import { requireShallowItems } from './nesting.ts';
 import type { Frame, StepState, Turn } from './step-state.ts';
 
 const MOST_DETACHED_PER_STEP = 100;
@@ -68,6 +71,7 @@ export async function startCall(step: StepState, turn: Turn, call: Call): Promis
   const callee = await calleeOf(step, turn.workflow, call);
   const entrance = entranceOf(callee);
   const items = received(entrance, call.items);
+  requireShallowItems(items, turn.inputs[0]!);
 
   const now = step.now();
   const trigger = entrance.node.name;
@@ -95,6 +99,8 @@ export async function returnFromCall(step: StepState, turn: Turn, callee: Frame)
   const { type, parameters, node } = callee.workflow.node(callee.job.trigger);
   const allRuns = type?.trigger?.on === 'call' && type.trigger.returnsAllRuns(parameters, node.typeVersion);
   const outputs = await resultOf(callee.job, step.journal, allRuns, indexes);
+  const loss = allRuns ? undefined : await unreturnedRuns(callee.job, step.journal);
+  if (loss) warn(turn.attempt, loss);
   return settleResults(step.journal, turn, { outputs, failures: [] }, { done: indexes.length });
 }
 

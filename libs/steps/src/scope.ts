@@ -1,12 +1,10 @@
-import { findRun, LinkTracer, memoryKey, type NodeRun, runIndexOf } from '@millrace/engine';
+import { findRun, LinkTracer, memoryKey, type NodeRun, runIndexOf, warn } from '@millrace/engine';
 import type { RunFacts, RunScope, StaticDataKind } from '@millrace/expressions';
 import { executionOf } from '@millrace/journal';
 import { type Delivery, type Item, type JsonObject, NodeError, NotLoaded } from '@millrace/workflow';
 import { readStaticData, writeStaticData } from './static-data.ts';
 import type { StepState, Turn } from './step-state.ts';
 
-const MOST_WARNINGS = 20;
-const LONGEST_WARNING = 500;
 const MOST_CUSTOM_KEYS = 50;
 const LONGEST_CUSTOM_TEXT = 1024;
 
@@ -55,7 +53,16 @@ export class Scope implements RunScope {
     const delivery = this.source;
     if (!delivery || !this.input()[itemIndex])
       throw new NodeError(`There is no input item ${itemIndex} to trace to "${node}"`);
-    return tracer.trace({ delivery, item: itemIndex });
+    const item = tracer.trace({ delivery, item: itemIndex });
+    if (!item)
+      this.warn(`An item came by a way that does not pass "${node}", so $('${node}').item has no value for it`);
+    else if (tracer.guessedAt !== undefined) {
+      this.warn(
+        `$('${node}').item goes by position through "${tracer.guessedAt}", which did not link its items. ` +
+          'That is wrong if it changed their order: set pairedItem there',
+      );
+    }
+    return item;
   }
 
   latestRunIndex(node: string): number {
@@ -107,11 +114,7 @@ export class Scope implements RunScope {
   }
 
   warn(text: string, parameter?: string): void {
-    const warnings = (this.turn.attempt.warnings ??= []);
-    if (warnings.length >= MOST_WARNINGS) return;
-    const message = text.slice(0, LONGEST_WARNING);
-    if (!warnings.some((each) => each.message === message && each.parameter === parameter))
-      warnings.push({ message, parameter });
+    warn(this.turn.attempt, text, parameter);
   }
 
   #staticScope(kind: StaticDataKind): string {

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { StaticData } from '@millrace/engine';
 import { scopesOf } from '@millrace/journal';
 import { type JsonObject, NodeError, NotLoaded, whenLoaded } from '@millrace/workflow';
+import { requireShallow } from './nesting.ts';
 import type { Frame, StepState } from './step-state.ts';
 
 /** Characters of JSON in one scope. */
@@ -24,6 +25,7 @@ export function readStaticData(step: StepState, frame: Frame, scope: string): Js
 }
 
 export function writeStaticData(step: StepState, frame: Frame, scope: string, data: JsonObject): void {
+  requireShallow(data, 'The static data');
   const view = viewOf(step, frame);
   const before = view.scopes[scope] ?? {};
   const keys = Object.keys({ ...before, ...data }).filter((key) => !isDeepStrictEqual(before[key], data[key]));

@@ -1,4 +1,4 @@
-import { beginAttempt, canRun, overdueDepth, takeTask } from '@millrace/engine';
+import { beginAttempt, canRun, droppedInputs, overdueDepth, takeTask, unfinishedLoops } from '@millrace/engine';
 import { encodeReply, type JournalRecord, type Next, recordAfter, seal, sealBody } from '@millrace/journal';
 import { whenLoaded } from '@millrace/workflow';
 import { cursorAfter } from './opening.ts';
@@ -61,9 +61,15 @@ export class StepRunner {
     });
     if (!turn) {
       step.moved = true;
+      const losses = await whenLoaded(() => unfinishedLoops(job, workflow.plan, step.journal));
+      for (const loss of losses) step.warnAfterRun(job, loss);
       return endJob(step, frame, { status: 'success' });
     }
-    if (!canRun(workflow.plan, turn.attempt, turn.inputs, turn.traits.requiredInputs)) return (job.current = undefined);
+    if (!canRun(workflow.plan, turn.attempt, turn.inputs, turn.traits.requiredInputs)) {
+      const loss = droppedInputs(workflow.plan, turn.attempt, turn.allInputs);
+      if (loss) step.warnAfterRun(job, loss);
+      return (job.current = undefined);
+    }
     if (step.moved && this.#endsBefore(step, turn, sliceEnd)) return { kind: 'step' };
 
     step.moved = true;
@@ -98,7 +104,7 @@ export class StepRunner {
     return {
       record,
       remember: () => {
-        if (next.kind !== 'step') return;
+        if (next.kind === 'end' || (next.kind === 'wait' && next.suspended)) return;
         journal.share();
         this.#cache.set(journal.id, journal.seq, { ...body, size: sealed.size });
       },

@@ -1,5 +1,5 @@
 import type { PreparedWorkflow } from '@millrace/catalog';
-import type { Cursor, Job, Running } from '@millrace/engine';
+import { type Cursor, type Job, type Running, warn } from '@millrace/engine';
 import type { Extras, JobEvent, JournalRecord, Mode, OpenRequest } from '@millrace/journal';
 import { type Files, filesIn, type PreparedNode, type Reply } from '@millrace/node-kit';
 import type { Item } from '@millrace/workflow';
@@ -71,6 +71,11 @@ export class StepState {
   addExtra<Kind extends keyof Extras>(kind: Kind, extra: NonNullable<Extras[Kind]>[number]): number {
     const list: unknown[] = ((this.extras ??= {})[kind] ??= []);
     return list.push(extra);
+  }
+
+  /** For a loss that has no node run of its own. It goes on the run that it follows, unless that is committed. */
+  warnAfterRun({ lastRun }: Job, message: string): void {
+    if (lastRun !== undefined && this.journal.isNew(lastRun)) warn(this.journal.get('run', lastRun), message);
   }
 
   /** Answers the open request, if there is one. */

@@ -3,17 +3,20 @@ import {
   type Attempt,
   type Failure,
   inputsOf,
+  mixedTurns,
   nearestDeadline,
   type Settlement,
   settleFailure,
   settleResults,
+  warn,
 } from '@millrace/engine';
 import type { Waitpoint } from '@millrace/journal';
 import { type NodeResult, toNodeError } from '@millrace/node-kit';
-import { type JsonObject, type NodeError, relink } from '@millrace/workflow';
+import { type JsonObject, type NodeError, relink, whenLoaded } from '@millrace/workflow';
 import { answerFromNode } from './answers.ts';
 import { failCall, startCall } from './calls.ts';
 import { Context } from './context.ts';
+import { requireShallowItems } from './nesting.ts';
 import type { Frame, StepState, Turn } from './step-state.ts';
 import { outputsAfterPause, pause } from './waits.ts';
 
@@ -42,6 +45,10 @@ function failureOf({ message, details }: NodeError): Failure {
 export async function takeTurn(step: StepState, turn: Turn): Promise<Outcome> {
   const { attempt, node, prepared, inputs } = turn;
   attempt.startedAt ??= step.now();
+  if (inputs.length > 1) {
+    const mixed = await whenLoaded(() => mixedTurns(turn.job, step.journal, attempt));
+    if (mixed) warn(attempt, mixed);
+  }
   if (node.disabled) return { outputs: [inputs[0]!.map(relink)] };
   if (attempt.paused)
     return settleResults(step.journal, turn, { outputs: outputsAfterPause(step, turn), failures: [] });
@@ -74,6 +81,7 @@ async function follow(step: StepState, turn: Turn, result: NodeResult): Promise<
     return waitpoint ? { waitpoint } : follow(step, turn, { outputs: [turn.inputs[0]!.map(relink)] });
   }
   const { outputs, failures = [], progress, state, reply } = result;
+  for (const items of outputs) requireShallowItems(items, turn.inputs[0]!);
   if (reply) answerFromNode(step, turn, reply);
   const failed = failures.map(({ index, error, passTo }) => ({ ...failureOf(error), itemIndex: index, passTo }));
   const settlement = await settleResults(step.journal, turn, { outputs, failures: failed }, progress);
