@@ -6,7 +6,7 @@ async function after(parameters) {
   const created = await itemOutputs(editImage, { parameters: { operation: 'create', width: 200, height: 100 } });
   const inputs = await itemOutputs(editImage, { parameters, inputs: created });
   const [[{ format, Geometry }]] = await jsonOutputs(editImage, { parameters: { operation: 'information' }, inputs });
-  return `${format} ${Geometry}`;
+  return [format, Geometry].map(String).join(' ');
 }
 
 test.each([

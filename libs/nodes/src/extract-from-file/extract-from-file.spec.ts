@@ -74,6 +74,13 @@ test.each([
   expect(await read(workbook([NAME, cell]), options, 'xlsx')).toEqual([{ name }]);
 });
 
+test('a cell that holds an error is left out, with a warning', async () => {
+  const warnings = [];
+  const content = workbook([NAME, '<c r="A2" t="e"><v>#N/A</v></c>']);
+  expect(await read(content, {}, 'xlsx', { warn: (text) => warnings.push(text) })).toEqual([]);
+  expect(warnings).toEqual([expect.stringContaining('A2 (#N/A)')]);
+});
+
 test('a title above the header of a sheet is refused until the range is set', async () => {
   const content = workbook([NAME, NAME + NAME, '<c><v>1</v></c><c><v>2</v></c>']);
   await expect(read(content, {}, 'xlsx')).rejects.toThrow('"range" to 1');

@@ -26,7 +26,7 @@ export async function encode(content: string, { encoding, addBOM }: TextOptions)
 
 /** As `decode`, but a file that is not UTF-8 needs its encoding named, as reading on would damage its data. */
 export async function decodeStrictly(content: Buffer, options: TextOptions): Promise<string> {
-  if (options.encoding || (isUtf8(content) && !content.includes(0))) return decode(content, options);
+  if (options.encoding || (isUtf8(content) && !content.subarray(0, 4).includes(0))) return decode(content, options);
   throw new NodeError('The file is not UTF-8 text. Set the option "encoding", such as to windows-1252 or utf16', {
     parameter: 'options.encoding',
   });

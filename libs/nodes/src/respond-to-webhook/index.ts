@@ -57,7 +57,8 @@ async function run(context: Context): Promise<Outputs> {
 /** A header cannot hold all of Unicode, and a URL that is partly encoded already must not be encoded twice. */
 function locationOf(url = ''): string {
   if (url === '') throw new NodeError('The URL to redirect to is empty', { parameter: 'redirectURL' });
-  return url.toWellFormed().replace(/\P{ASCII}+/gu, encodeURI);
+  const isBareHost = /^[\w-]+(?:\.[\w-]+)+(?::\d+)?(?:[/?#]|$)/.test(url);
+  return (isBareHost ? `https://${url}` : url).toWellFormed().replace(/\P{ASCII}+/gu, encodeURI);
 }
 
 function contentFor(parameters: Parameters, context: Context): Content | undefined | Promise<Content> {

@@ -64,7 +64,7 @@ async function recordsIn(
   }
   if (start.equals(ZIP)) {
     if (reading === 'csv') throw new NodeError('The file is a workbook or a zip archive, not CSV');
-    return recordsOf(await (await import('./xlsx-reading.ts')).xlsxSheet(content, options), options);
+    return recordsOf(await (await import('./xlsx-reading.ts')).xlsxSheet(content, options, warn), options);
   }
   const source = await decodeStrictly(content, options);
   if (reading === 'html') return recordsOf(await htmlSheet(source, options), options);

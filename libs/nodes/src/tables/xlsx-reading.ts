@@ -11,6 +11,7 @@ type Attributes = Record<string, string | undefined>;
 /** Gets an element's name without its prefix, its attributes, its own text, and its parent's name, as it closes. */
 type Visit = (name: string, attributes: Attributes, text: string, parent: string | undefined) => void;
 type Walk = (path: string | undefined, visit: Visit) => Promise<void>;
+type Warn = (message: string) => void;
 type DateText = (style: number, serial: number) => string | undefined;
 
 const MAX_DEPTH = 100;
@@ -33,7 +34,7 @@ const BUILT_IN_DATES: Record<string, string> = {
   47: 'mm:ss.0',
 };
 
-export async function xlsxSheet(content: Buffer, { sheetName, rawData }: ReadOptions): Promise<Row[]> {
+export async function xlsxSheet(content: Buffer, { sheetName, rawData }: ReadOptions, warn: Warn): Promise<Row[]> {
   const walk = walker(await openZip(content));
   const sheets = new Map<string, string | undefined>();
   let epoch = 0;
@@ -51,10 +52,13 @@ export async function xlsxSheet(content: Buffer, { sheetName, rawData }: ReadOpt
     const message = `The workbook has no sheet "${sheetName ?? ''}". Its sheets are: ${[...sheets.keys()].join(', ')}`;
     throw new NodeError(message, { parameter: 'options.sheetName' });
   }
+  if (!sheetName && sheets.size > 1) {
+    warn(`Only the first of the sheets ${[...sheets.keys()].join(', ')} is read: set the option "sheetName"`);
+  }
   const strings = await sharedStrings(walk, paths.get('sharedStrings'));
   const patterns = await dateFormats(walk, paths.get('styles'));
   const dateText: DateText = (style, serial) => patterns[style] && format(patterns[style], serial + epoch);
-  const rows = await rowsOf(walk, path, strings, dateText);
+  const rows = await rowsOf(walk, path, strings, dateText, warn);
   if (rawData !== false) return rows;
   return rows.map(({ index, cells, shown }) => ({
     index,
@@ -69,17 +73,19 @@ function valueOf(type: string, text: string, strings: string[]): Cell | undefine
   return type === 'e' ? undefined : unescaped(text);
 }
 
-async function rowsOf(walk: Walk, path: string, strings: string[], dateText: DateText): Promise<Row[]> {
+async function rowsOf(walk: Walk, path: string, strings: string[], dateText: DateText, warn: Warn): Promise<Row[]> {
   const rows: Row[] = [];
   let row = { cells: new Map<number, Cell>(), styles: new Map<number, number>() };
   let [index, column] = [-1, -1];
   let content: string | undefined;
+  const errors: string[] = [];
   await walk(path, (name, { r: place = '', s: style, t: type = 'n' }, text, parent) => {
     if (name === 'v' || (name === 't' && parent !== 'rPh')) content = (content ?? '') + text;
     else if (name === 'c') {
       const letters = REFERENCE.exec(place)?.[1];
       column = letters ? columnIndex(letters) : column + 1;
       const value = content === undefined ? undefined : valueOf(type, content, strings);
+      if (type === 'e') errors.push(`${place} (${content})`);
       if (value !== undefined) row.cells.set(column, value);
       if (typeof value === 'number' && style) row.styles.set(column, Number(style));
       content = undefined;
@@ -92,6 +98,7 @@ async function rowsOf(walk: Walk, path: string, strings: string[], dateText: Dat
       [row, column] = [{ cells: new Map(), styles: new Map() }, -1];
     }
   });
+  if (errors.length > 0) warn(`${errors.length} cells hold an error and are left out. The first is ${errors[0]}`);
   return rows;
 }
 
