@@ -40,6 +40,12 @@ export function becomeNode(args) {
   const env = { ...process.env, PATH: `${dirname(node)}${delimiter}${process.env.PATH}` };
   if (process.execve) process.execve(node, [node, ...args], env);
   const child = spawn(node, args, { env, stdio: 'inherit' });
+  // No signal can pass on a SIGKILL. This shell sees its pipe close, and does.
+  const watchdog = spawn('/bin/sh', ['-c', 'read _; kill -KILL "$0"', String(child.pid)], {
+    detached: true,
+    stdio: ['pipe', 'ignore', 'ignore'],
+  });
+  child.on('exit', () => watchdog.kill('SIGKILL'));
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => child.kill(signal));
   child.on('exit', (code, signal) => process.exit(code ?? 128 + constants.signals[signal]));
 }

@@ -1,5 +1,6 @@
 // Usage: node scripts/run.js TASK [ARGUMENT...]
 // Every npm script starts here, on Node 20 or later, in a checkout where nothing may be installed yet.
+// They use `exec`, since npm's shell would otherwise take a SIGTERM for itself and leave the server running.
 import { fileURLToPath } from 'node:url';
 import { becomeNode, exitWith, isSuitable } from '../bin/runtime.js';
 

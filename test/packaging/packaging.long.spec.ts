@@ -61,7 +61,13 @@ test('the tarball of npm pack works when installed, without the checkout', async
   await rm(clone, { recursive: true });
   const tarball = (await readdir(home)).find((name) => name.endsWith('.tgz'));
   await run(home, 'npm', 'install', '--global', '--prefix', join(home, 'prefix'), `./${tarball}`);
-  await expectToWork(['start'], { command: [join(home, 'prefix/bin/millrace')] });
+  const command = [join(home, 'prefix/bin/millrace')];
+  await expectToWork(['start'], { command });
+
+  await using killed = await startMillrace(['start'], {}, { command, environment });
+  await killed.child.kill();
+  await killed.ended();
+  await expect(fetch(`${killed.url}/healthz`)).rejects.toThrow('fetch failed');
 });
 
 test('an install from a git URL works', async () => {
