@@ -5,6 +5,7 @@ import {
   type JsonObject,
   type NodeErrorDetails,
   whenLoaded,
+  type WorkflowNode,
 } from '@millrace/workflow';
 import type { Task } from './cursor.ts';
 
@@ -12,6 +13,8 @@ import type { Task } from './cursor.ts';
 export interface Failure extends NodeErrorDetails {
   message: string;
   itemIndex?: number;
+  /** The node of a sub-workflow where a call's failure began. */
+  origin?: Pick<WorkflowNode, 'name' | 'type' | 'parameters'>;
 }
 
 export interface FailedItem extends Failure {

@@ -30,11 +30,12 @@ test.each([
 });
 
 test('a node that fails as a whole passes on its input, or marks each item on the error output', () => {
-  expect(routeFailedNode(failure, false, regular)).toEqual([items]);
-  expect(data(routeFailedNode(failure, false, apart))).toEqual([[], [1, 2, 3].map((n) => ({ n, error: 'No' }))]);
+  expect(routeFailedNode(failure, 'eachItem', regular)).toEqual([items]);
+  expect(data(routeFailedNode(failure, 'eachItem', apart))).toEqual([[], [1, 2, 3].map((n) => ({ n, error: 'No' }))]);
 });
 
 test('one error item may stand for all inputs, and links to them all', () => {
   const pairedItem = [{ item: 0 }, { item: 1 }, { item: 2 }];
-  expect(routeFailedNode(failure, true, regular)).toEqual([[{ json: { error: 'No' }, pairedItem }]]);
+  expect(routeFailedNode(failure, 'oneItem', regular)).toEqual([[{ json: { error: 'No' }, pairedItem }]]);
+  expect(routeFailedNode(failure, 'firstItem', apart)[1]).toEqual([{ json: { n: 1, error: 'No' }, pairedItem }]);
 });

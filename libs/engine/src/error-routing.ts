@@ -63,14 +63,18 @@ export function routeFailedItems(outputs: Item[][], failures: FailedItem[], rout
   return Array.from(routed, (output) => output ?? []);
 }
 
-/** The outputs of a node that failed as a whole. */
-export function routeFailedNode(
-  failure: Failure,
-  asOneItem: boolean,
-  { onError, outputCount, items }: Routing,
-): Item[][] {
-  const one = [{ json: errorFields(failure), pairedItem: items.map((_, item) => ({ item })) }];
-  if (onError === 'continueRegularOutput') return [asOneItem ? one : items.map(relink)];
-  const each = items.map(({ json }, pairedItem) => ({ json: { ...json, ...errorFields(failure) }, pairedItem }));
-  return withErrorOutput([], asOneItem ? one : each, outputCount);
+/** What stands for a failed node's input: all of it, one bare error item, or one with the first item's fields. */
+export type FailureShape = 'eachItem' | 'oneItem' | 'firstItem';
+
+/** The outputs of a node that failed as a whole. Input fields are added on the error output only. */
+export function routeFailedNode(failure: Failure, shape: FailureShape, routing: Routing): Item[][] {
+  const { onError, outputCount, items } = routing;
+  const marked = (json?: JsonObject): JsonObject => ({ ...json, ...errorFields(failure) });
+  const one = (json?: JsonObject): Item[] => [{ json: marked(json), pairedItem: items.map((_, item) => ({ item })) }];
+  if (onError === 'continueRegularOutput') return [shape === 'eachItem' ? items.map(relink) : one()];
+  const failed =
+    shape === 'eachItem'
+      ? items.map(({ json }, pairedItem) => ({ json: marked(json), pairedItem }))
+      : one(shape === 'firstItem' ? items[0]?.json : undefined);
+  return withErrorOutput([], failed, outputCount);
 }

@@ -33,3 +33,8 @@ test('a long queue stays out of the cursor, and none of it is lost', () => {
   expect(merged(job).flat()).toEqual([...Array(5000).keys()]);
   expect(job.largestJob).toBeLessThan(3000);
 });
+
+test('a join that lacks a required input holds up the joins after it, and no others', () => {
+  const ways = 'Start>Choose>Later, Loose>Choose:1, Start>Later:1, Start>Other, Loose>Other:1';
+  expect(runJob(ways, { requiredInputs: { Choose: [0, 1] } }).order).toBe('Other');
+});

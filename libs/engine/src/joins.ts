@@ -29,15 +29,28 @@ export function receive(
   return join.queues.every((queue) => queue.length > 0) ? takeSet(job, join) : undefined;
 }
 
-/** For when nothing else can run: one set with inputs missing, upstream nodes first, else the one that got data first. */
-export function takeIncomplete(job: Job, graph: Graph): Task | undefined {
+/** The inputs without which a node does not run. */
+export type RequiredInputs = (node: string) => number[] | undefined;
+
+export function missingInput({ node, queues }: Join, requiredInputs: RequiredInputs): number | undefined {
+  return requiredInputs(node)?.find((input) => queues[input]?.length === 0);
+}
+
+/**
+ * For when nothing else can run: one set with inputs missing, upstream nodes first, else the one that got data first.
+ * A join that lacks a required input goes on waiting, and holds up the joins after it.
+ */
+export function takeIncomplete(job: Job, graph: Graph, requiredInputs: RequiredInputs): Task | undefined {
   if (job.joins.length === 0) return undefined;
   // In a cycle each join is upstream of the other; there the one nearer to the trigger counts as upstream.
   const nearest = job.joins.length > 1 ? [...graph.reach([job.trigger])] : [];
   const precedes = (a: string, b: string): boolean =>
     graph.upstream(b).has(a) && (!graph.upstream(a).has(b) || nearest.indexOf(a) < nearest.indexOf(b));
-  const join = job.joins.find(({ node }) => !job.joins.some((other) => precedes(other.node, node)));
-  return takeSet(job, join ?? job.joins[0]!);
+  const join = job.joins.find(
+    (each) =>
+      missingInput(each, requiredInputs) === undefined && !job.joins.some((other) => precedes(other.node, each.node)),
+  );
+  return join && takeSet(job, join);
 }
 
 function takeSet(job: Job, join: Join): Task {

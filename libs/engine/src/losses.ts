@@ -1,18 +1,25 @@
 import { type Delivery, type EntryRef, type Item, whenLoaded } from '@millrace/workflow';
 import { type Job, memoryKey, type Task } from './cursor.ts';
 import type { Entries, NodeRun } from './entries.ts';
+import { missingInput, type RequiredInputs } from './joins.ts';
 import type { Plan } from './plan.ts';
 
 // Ways to lose or mix up items that working workflows depend on. Each function gives the warning for one, or nothing.
 // A node that keeps state is a loop, whose state says `noItemsLeft` and `done`.
 
-/** For a task that `canRun` refused. */
-export function droppedInputs(plan: Plan, { node }: Task, inputs: Item[][]): string | undefined {
-  const count = inputs.reduce((sum, items) => sum + items.length, 0);
-  if (count === 0) return undefined;
-  const empty = inputs.findIndex((items) => items.length === 0) + 1;
-  const rule = plan.isLegacy ? 'which the legacy execution order requires' : 'which it requires';
-  return `"${node}" did not run: it got nothing on input ${empty}, ${rule}. ${count} other input item(s) were dropped`;
+/** For a task of which `lacksFirstInput` holds. */
+export function droppedInputs({ node }: Task, inputs: Item[][]): string | undefined {
+  if (inputs.every((items) => items.length === 0)) return undefined;
+  return `"${node}" dropped its other inputs: in the legacy execution order it needs items on input 1`;
+}
+
+/** For a job that has nothing left to run. */
+export function stuckJoins(job: Job, requiredInputs: RequiredInputs): string[] {
+  return job.joins.map((join) => {
+    const input = missingInput(join, requiredInputs);
+    const cause = input === undefined ? 'a node before it still waits for an input' : `input ${input + 1} got nothing`;
+    return `"${join.node}" did not run, because ${cause}. The items that it had were dropped`;
+  });
 }
 
 /** For a job that has nothing left to run. May throw `NotLoaded`. */

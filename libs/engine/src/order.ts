@@ -1,7 +1,7 @@
 import type { EntryRef } from '@millrace/workflow';
 import type { Job, Task } from './cursor.ts';
 import type { Entries, NodeRun } from './entries.ts';
-import { readyJoins, receive, takeIncomplete } from './joins.ts';
+import { readyJoins, receive, type RequiredInputs, takeIncomplete } from './joins.ts';
 import { deliverInTurn } from './legacy-order.ts';
 import type { Plan } from './plan.ts';
 
@@ -22,12 +22,13 @@ export function deliver(job: Job, plan: Plan, entries: Entries, ref: EntryRef, r
 }
 
 /** Takes the next task; none means that the job is done. May throw `NotLoaded`, and can then be called again. */
-export function takeTask(job: Job, plan: Plan, entries: Entries): Task | undefined {
+export function takeTask(job: Job, plan: Plan, entries: Entries, requiredInputs: RequiredInputs): Task | undefined {
   readyJoins(job, plan.graph, entries);
   if (job.due.length === 0 && job.dueBelow !== undefined) {
     const page = entries.get('due', job.dueBelow);
     job.due = [...page.tasks];
     job.dueBelow = page.below;
   }
-  return (plan.isLegacy ? job.due.shift() : job.due.pop()) ?? takeIncomplete(job, plan.graph);
+  if (plan.isLegacy) return job.due.shift() ?? takeIncomplete(job, plan.graph, () => undefined);
+  return job.due.pop() ?? takeIncomplete(job, plan.graph, requiredInputs);
 }

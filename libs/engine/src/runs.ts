@@ -9,9 +9,16 @@ export function inputsOf(entries: Entries, { sources }: Task): Item[][] {
   return sources.length === 0 ? [[{ json: {} }]] : sources.map((source) => (source ? itemsOf(entries, source) : []));
 }
 
-/** A task is dropped when it lacks an input that its node needs. The legacy order always needs items on the first. */
-export function canRun(plan: Plan, { sources }: Task, inputs: Item[][], requiredInputs: number[] = []): boolean {
-  return plan.isLegacy ? inputs[0]!.length > 0 : requiredInputs.every((input) => sources[input] !== null);
+/** The legacy order does not let a node work without items on its first input. */
+export function lacksFirstInput(plan: Plan, inputs: Item[][]): boolean {
+  return plan.isLegacy && inputs[0]!.length === 0;
+}
+
+/** A task is dropped when it lacks that input, unless a setting gives its node an output anyway. */
+export function canRun(plan: Plan, { node }: Task, inputs: Item[][]): boolean {
+  if (!lacksFirstInput(plan, inputs)) return true;
+  const { disabled, alwaysOutputData } = plan.graph.node(node);
+  return Boolean(disabled || alwaysOutputData) && inputs.some((items) => items.length > 0);
 }
 
 export function runIndexOf(job: Job, node: string): number {

@@ -65,8 +65,8 @@ export async function settleResults(
   );
 }
 
-/** Applies a node's settings to a failure of the whole node. A retry goes on from the same item. */
-export function settleFailure(running: Running, error: Failure): Settlement {
+/** Applies a node's settings to a failure of the whole node, or of its call. A retry goes on from the same item. */
+export function settleFailure(running: Running, error: Failure, isCall = false): Settlement {
   const { attempt, node, inputs, traits } = running;
   const delay = retryDelay(node, attempt);
   if (delay !== undefined) {
@@ -79,7 +79,10 @@ export function settleFailure(running: Running, error: Failure): Settlement {
     warn(attempt, `The node failed, and passed its input on unchanged: ${error.message}`, error.parameter);
   }
   const routing = { onError, outputCount: traits.outputs ?? 1, items: inputs[0]! };
-  return finish(running, routeFailedNode(error, traits.failsAsOneItem ?? false, routing));
+  return finish(
+    running,
+    routeFailedNode(error, isCall ? 'firstItem' : traits.failsAsOneItem ? 'oneItem' : 'eachItem', routing),
+  );
 }
 
 function finish({ node, inputs }: Running, outputs: Item[][]): Settlement {

@@ -31,6 +31,7 @@ export interface Setup {
   /** Names from the top of the canvas down. The others share one position above these. */
   rows?: string[];
   executionOrder?: string;
+  requiredInputs?: Record<string, number[]>;
 }
 
 /** `A>B>C, If.1>Merge:1` connects A to B to C, and output 1 of If to input 1 of Merge. */
@@ -73,7 +74,7 @@ export function runJob(ways: string, setup: Setup = {}): Finished {
   const runs: NodeRun[] = [];
   let largestJob = 0;
   job.due.push({ node: 'Start', sources: [] });
-  for (let task; (task = takeTask(job, plan, entries));) {
+  for (let task; (task = takeTask(job, plan, entries, (node) => setup.requiredInputs?.[node]));) {
     const inputs = inputsOf(entries, task);
     if (!canRun(plan, task, inputs)) continue;
     const run = describeRun(job, beginAttempt(task), 0, []);

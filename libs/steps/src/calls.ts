@@ -31,11 +31,6 @@ async function calleeOf(step: StepState, caller: PreparedWorkflow, { workflow }:
   if ('definition' in workflow) return catalog.keep(catalog.prepare({ ...caller.snapshot, ...workflow.definition }));
   const callee = await catalog.live(workflow.id);
   if (!callee) throw new NodeError(`There is no workflow with the id "${workflow.id}" to call, or it is archived`);
-  if (!callee.allowsCaller(caller.snapshot.workflowId)) {
-    throw new NodeError(`The workflow "${callee.snapshot.name}" does not allow calls from this one`, {
-      description: 'Change its callerPolicy setting.',
-    });
-  }
   return callee;
 }
 
@@ -58,9 +53,16 @@ function indexesOf({ attempt, inputs }: Turn, count: number | undefined): number
   return pendingIndexes(attempt, inputs[0]!.length, count);
 }
 
+/** A caller that does not wait goes on with what it sent. */
+function passOn(step: StepState, turn: Turn, { items }: Call): Promise<Settlement> {
+  const passed = indexesOf(turn, items.length).map((index, at) => relink(items[at]!, index));
+  return settleResults(step.journal, turn, { outputs: [passed], failures: [] }, { done: passed.length });
+}
+
 /** Starts a sub-workflow. A nested job goes on top of the cursor, and its caller is settled when it ends. */
 export async function startCall(step: StepState, turn: Turn, call: Call): Promise<Settlement | undefined> {
   const { cursor, journal } = step;
+  requireShallowItems(call.items, turn.inputs[0]!);
   const { maxCallDepth } = step.services.config;
   if (cursor.jobs.length > maxCallDepth) {
     throw new NodeError(`Sub-workflow calls are nested more than ${maxCallDepth} deep (MILLRACE_MAX_CALL_DEPTH)`);
@@ -69,9 +71,14 @@ export async function startCall(step: StepState, turn: Turn, call: Call): Promis
     throw new NodeError(`Calls that nobody waits for are nested more than ${MOST_DETACHED_LEVELS} deep`);
   }
   const callee = await calleeOf(step, turn.workflow, call);
+  if ('id' in call.workflow && !callee.allowsCaller(turn.workflow.snapshot.workflowId)) {
+    const refusal = `The workflow "${callee.snapshot.name}" does not allow calls from this one`;
+    if (!call.detached) throw new NodeError(refusal, { description: 'Change its callerPolicy setting.' });
+    warn(turn.attempt, `${refusal}, so it was not started`);
+    return passOn(step, turn, call);
+  }
   const entrance = entranceOf(callee);
   const items = received(entrance, call.items);
-  requireShallowItems(items, turn.inputs[0]!);
 
   const now = step.now();
   const trigger = entrance.node.name;
@@ -81,8 +88,7 @@ export async function startCall(step: StepState, turn: Turn, call: Call): Promis
 
   if (call.detached) {
     if (step.addExtra('detached', { ...started, trigger, items }) >= MOST_DETACHED_PER_STEP) step.mustCommit = true;
-    const passed = indexesOf(turn, items.length).map((index) => relink(turn.inputs[0]![index]!, index));
-    return settleResults(journal, turn, { outputs: [passed], failures: [] }, { done: passed.length });
+    return passOn(step, turn, call);
   }
 
   const job: Job = { ...newJob(started.job, callee.id, trigger), deadline: deadlineFrom(now, callee.settings) };
@@ -105,9 +111,10 @@ export async function returnFromCall(step: StepState, turn: Turn, callee: Frame)
 }
 
 /** Settles a call that failed. When each item has its own call and the node continues, so do the later calls. */
-export async function failCall(step: StepState, turn: Turn, { message, description }: Failure): Promise<Settlement> {
+export async function failCall(step: StepState, turn: Turn, cause: Failure): Promise<Settlement> {
+  const { message, description, origin } = cause;
   const itemIndex = indexesOf(turn, 1)[0] ?? 0;
-  const failure = { message, description, itemIndex };
-  if (turn.traits.failsAsOneItem || onErrorOf(turn.node) === 'stopWorkflow') return settleFailure(turn, failure);
+  const failure = { message, description, origin, itemIndex };
+  if (turn.traits.failsAsOneItem || onErrorOf(turn.node) === 'stopWorkflow') return settleFailure(turn, failure, true);
   return settleResults(step.journal, turn, { outputs: [], failures: [failure] }, { done: 1 });
 }

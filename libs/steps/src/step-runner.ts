@@ -1,5 +1,13 @@
-import { beginAttempt, canRun, droppedInputs, overdueDepth, takeTask, unfinishedLoops } from '@millrace/engine';
-import { encodeReply, type JournalRecord, type Next, recordAfter, seal, sealBody } from '@millrace/journal';
+import {
+  beginAttempt,
+  canRun,
+  droppedInputs,
+  overdueDepth,
+  stuckJoins,
+  takeTask,
+  unfinishedLoops,
+} from '@millrace/engine';
+import { encodeReply, type JournalRecord, labelsOf, type Next, recordAfter, seal, sealBody } from '@millrace/journal';
 import { whenLoaded } from '@millrace/workflow';
 import { cursorAfter } from './opening.ts';
 import type { Services } from './services.ts';
@@ -54,19 +62,20 @@ export class StepRunner {
 
     const frame = await step.frame();
     const { job, workflow } = frame;
+    const requiredInputs = (node: string): number[] | undefined => workflow.node(node).traits.requiredInputs;
     const turn = await whenLoaded(() => {
-      const task = job.current ? undefined : takeTask(job, workflow.plan, step.journal);
+      const task = job.current ? undefined : takeTask(job, workflow.plan, step.journal, requiredInputs);
       if (task) job.current = beginAttempt(task);
       return job.current && turnOf(step, frame, job.current);
     });
     if (!turn) {
       step.moved = true;
-      const losses = await whenLoaded(() => unfinishedLoops(job, workflow.plan, step.journal));
-      for (const loss of losses) step.warnAfterRun(job, loss);
+      const loops = await whenLoaded(() => unfinishedLoops(job, workflow.plan, step.journal));
+      for (const loss of [...stuckJoins(job, requiredInputs), ...loops]) step.warnAfterRun(job, loss);
       return endJob(step, frame, { status: 'success' });
     }
-    if (!canRun(workflow.plan, turn.attempt, turn.inputs, turn.traits.requiredInputs)) {
-      const loss = droppedInputs(workflow.plan, turn.attempt, turn.allInputs);
+    if (!canRun(workflow.plan, turn.attempt, turn.inputs)) {
+      const loss = droppedInputs(turn.attempt, turn.allInputs);
       if (loss) step.warnAfterRun(job, loss);
       return (job.current = undefined);
     }
@@ -93,6 +102,7 @@ export class StepRunner {
     const body = { entries: journal.added, cursor };
     const record = recordAfter(step.previous, 'step', step.now(), next);
     record.request = step.request;
+    record.labels = labelsOf(cursor.customData);
     const sealed = await sealBody(body, journal.blobs);
     Object.assign(record, sealed);
     if (jobEvents.length > 0) record.jobs = await seal(JSON.stringify(jobEvents), journal.blobs);

@@ -49,8 +49,17 @@ export async function endJob(step: StepState, frame: Frame, ending: Ending): Pro
   await leave(step, frame, ending.status);
   const caller = await step.frame();
   const turn = await whenLoaded(() => turnOf(step, caller, caller.job.current!));
-  const settling = ending.status === 'success' ? returnFromCall(step, turn, frame) : failCall(step, turn, ending.error);
+  const settling =
+    ending.status === 'success'
+      ? returnFromCall(step, turn, frame)
+      : failCall(step, turn, withOrigin(frame, ending.error, ending.node));
   return applyOutcome(step, turn, await settling);
+}
+
+function withOrigin({ workflow }: Frame, error: Failure, node: string | undefined): Failure {
+  if (error.origin || node === undefined) return error;
+  const { name, type, parameters } = workflow.graph.node(node);
+  return { ...error, origin: { name, type, parameters } };
 }
 
 async function leave(step: StepState, frame: Frame, status: JobStatus): Promise<void> {

@@ -1,8 +1,10 @@
 import { setMaxListeners } from 'node:events';
 import {
   type Attempt,
+  droppedInputs,
   type Failure,
   inputsOf,
+  lacksFirstInput,
   mixedTurns,
   nearestDeadline,
   type Settlement,
@@ -50,6 +52,10 @@ export async function takeTurn(step: StepState, turn: Turn): Promise<Outcome> {
     if (mixed) warn(attempt, mixed);
   }
   if (node.disabled) return { outputs: [inputs[0]!.map(relink)] };
+  if (lacksFirstInput(turn.workflow.plan, inputs)) {
+    warn(attempt, droppedInputs(attempt, turn.allInputs)!);
+    return settleResults(step.journal, turn, { outputs: [], failures: [] });
+  }
   if (attempt.paused)
     return settleResults(step.journal, turn, { outputs: outputsAfterPause(step, turn), failures: [] });
   // Only a workflow that was never published can get here. No setting lets it go on past such a node.

@@ -13,10 +13,10 @@ export const executeWorkflowTrigger: NodeType<TriggerParameters> = {
 function receive(items: Item[], parameters: TriggerParameters): Item[] {
   const names = declaredInputs(parameters);
   if (!names) return items;
-  return items.map((item) => ({
-    ...item,
-    json: Object.fromEntries(names.map((name) => [name, Object.hasOwn(item.json, name) ? item.json[name]! : null])),
-  }));
+  return items.map((item) => {
+    const fields = names.map((name) => [name, Object.hasOwn(item.json, name) ? item.json[name] : null]);
+    return { ...item, json: Object.fromEntries(fields.filter(([, value]) => value !== undefined)) as Item['json'] };
+  });
 }
 
 /** None when the workflow takes whatever is sent. */

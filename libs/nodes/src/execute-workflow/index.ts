@@ -11,7 +11,7 @@ import {
   toNodeError,
 } from '@millrace/node-kit';
 import { type CallParameters, description } from './description.ts';
-import { mappedItem } from './inputs.ts';
+import { hasInputs, isInputError, mappedItem } from './inputs.ts';
 
 type Context = NodeContext<CallParameters>;
 
@@ -25,19 +25,45 @@ export const executeWorkflow: NodeType<CallParameters> = {
 };
 
 async function run(context: Context): Promise<NodeResult> {
-  if (context.typed.mode === 'once') return { call: await callFor(context, context.pending()) };
-  const [index] = context.pending(1);
-  if (index === undefined) return { outputs: [[]] };
+  const isOnce = context.typed.mode === 'once';
+  const indexes = context.pending(isOnce ? undefined : 1);
+  const [index] = indexes;
+  if (!isOnce && index === undefined) return { outputs: [[]] };
   try {
-    return { call: await callFor(context, [index]) };
+    if (!isOnce && index === 0) await checkInputs(context);
+    return { call: await callFor(context, indexes) };
   } catch (thrown) {
-    if (context.onError === 'stopWorkflow') throw thrown;
-    return { outputs: [], failures: [{ index, error: toNodeError(thrown) }], progress: { done: 1 } };
+    const error = toNodeError(thrown);
+    if (context.onError === 'stopWorkflow') throw error;
+    if (isInputError(error)) return withoutCall(context, error);
+    if (isOnce) throw error;
+    return { outputs: [], failures: [{ index: index!, error }], progress: { done: 1 } };
   }
 }
 
+/** One bad input fails the node before the first of its calls is made. */
+async function checkInputs(context: Context): Promise<void> {
+  if (context.items.length === 1 || !hasInputs(context.typed.workflowInputs)) return;
+  const indexes = context.pending();
+  const parametersOf = await context.parametersFor(indexes);
+  for (const index of indexes) {
+    try {
+      mappedItem(context.items[index]!, parametersOf(index).workflowInputs);
+    } catch (thrown) {
+      if (isInputError(toNodeError(thrown))) throw thrown;
+    }
+  }
+}
+
+function withoutCall(context: Context, error: NodeError): NodeResult {
+  if (context.onError === 'continueRegularOutput') {
+    context.warn(`No call was made, and the items passed on unchanged: ${error.message}`);
+  }
+  return { outputs: [], failures: context.pending().map((index) => ({ index, error, passTo: 0 })) };
+}
+
 async function callFor(context: Context, indexes: number[]): Promise<Call> {
-  const isMapped = Boolean(context.typed.workflowInputs?.schema?.length);
+  const isMapped = hasInputs(context.typed.workflowInputs);
   const first = indexes[0] ?? 0;
   const parametersOf = await context.parametersFor(isMapped && indexes.length > 0 ? indexes : [first]);
   const parameters = parametersOf(first);

@@ -1,5 +1,6 @@
 import { NodeError } from '@millrace/node-kit';
 import { DateTime, Duration } from 'luxon';
+import { readDate } from '../date-time/reading.ts';
 import type { Unit } from './description.ts';
 
 /** The year 3000, which the API shows for a wait without an end. */
@@ -13,10 +14,7 @@ export function timeAfter(amount: number, unit: Unit, parameter: string): number
 }
 
 export function timeAt(text: string, zone: string, parameter: string): number {
-  const readers = [DateTime.fromISO, DateTime.fromSQL, DateTime.fromRFC2822];
-  const time = readers.map((read) => read(text.trim(), { zone })).find(({ isValid }) => isValid);
-  if (!time) {
-    throw new NodeError(`"${text.slice(0, 100)}" is not a date and time such as 2030-01-31T09:00:00`, { parameter });
-  }
-  return Math.min(time.toMillis(), LATEST);
+  // ISO comes first, so that 20300131 is a day and not a count of seconds.
+  const iso = DateTime.fromISO(text.trim(), { zone });
+  return Math.min((iso.isValid ? iso : readDate(text, zone, parameter)).toMillis(), LATEST);
 }
