@@ -21,9 +21,9 @@ export class Client {
     return answerOf(await fetch(`${this.url}/api/v1${path}`, { method, headers: all, body: text }));
   }
 
-  async post(url: string, body: unknown = {}) {
+  async post(url: string, body: unknown = {}, more = {}) {
     const text = typeof body === 'string' ? body : JSON.stringify(body);
-    const headers = { 'content-type': 'application/json' };
+    const headers = { 'content-type': 'application/json', ...more };
     return answerOf(await fetch(new URL(url, this.url), { method: 'POST', headers, body: text }));
   }
 
@@ -32,15 +32,16 @@ export class Client {
   }
 
   /** Publishes a Webhook on a path of its own, followed by these nodes. */
-  async publish(nodes: TestNode[], { responseMode = 'onReceived', settings = {} } = {}) {
+  async publish(nodes: TestNode[], { responseMode = 'onReceived', settings = {}, webhook = {} } = {}) {
     const path = randomUUID();
-    const id = await this.save([hook(path, responseMode), ...nodes], settings);
+    const id = await this.save([hook(path, responseMode, webhook), ...nodes], settings);
     await new Api(this.url, KEY).call('POST', `/workflows/${id}/publish`);
     return {
       id,
       path: `/webhook/${path}`,
-      send: (body?: unknown) => this.post(`/webhook/${path}`, body),
-      change: (others: TestNode[]) => this.api('PUT', `/workflows/${id}`, chain([hook(path, responseMode), ...others])),
+      send: (body?: unknown, headers = {}) => this.post(`/webhook/${path}`, body, headers),
+      change: (others: TestNode[]) =>
+        this.api('PUT', `/workflows/${id}`, chain([hook(path, responseMode, webhook), ...others])),
     };
   }
 

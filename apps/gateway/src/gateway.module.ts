@@ -1,9 +1,11 @@
 import { Module } from '@nestjs/common';
 import { ApiModule } from './api/api.module.ts';
 import { HealthController } from './health.controller.ts';
+import { Backlogs } from './webhooks/backlogs.ts';
 import { HeldRequests } from './webhooks/held-requests.ts';
 import { Intake } from './webhooks/intake.ts';
 import { Receptions } from './webhooks/reception.ts';
+import { Repeats } from './webhooks/repeats.ts';
 import { RepliesController } from './webhooks/replies.controller.ts';
 import { Resumption } from './webhooks/resumption.ts';
 import { WebhookDoor } from './webhooks/webhook-door.ts';
@@ -11,6 +13,6 @@ import { WebhookDoor } from './webhooks/webhook-door.ts';
 @Module({
   imports: [ApiModule],
   controllers: [HealthController, RepliesController],
-  providers: [HeldRequests, Intake, Receptions, Resumption, WebhookDoor],
+  providers: [Backlogs, HeldRequests, Intake, Receptions, Repeats, Resumption, WebhookDoor],
 })
 export class GatewayModule {}

@@ -7,6 +7,7 @@ import { type BeforeApplicationShutdown, Injectable, type OnApplicationBootstrap
 export class Duties implements OnApplicationBootstrap, BeforeApplicationShutdown {
   readonly #loops: Loop[] = [];
   readonly #inHand = new Set<Promise<unknown>>();
+  #isStopping = false;
 
   constructor(private readonly log: Log) {}
 
@@ -26,11 +27,17 @@ export class Duties implements OnApplicationBootstrap, BeforeApplicationShutdown
     this.#inHand.add(tracked);
   }
 
+  /** Dropped when the orchestrator stops first. */
+  later(delayMs: number, act: () => void): void {
+    setTimeout(() => this.#isStopping || act(), delayMs).unref();
+  }
+
   onApplicationBootstrap(): void {
     for (const loop of this.#loops) loop.start();
   }
 
   async beforeApplicationShutdown(): Promise<void> {
+    this.#isStopping = true;
     await Promise.all(this.#loops.map((loop) => loop.stop()));
     while (this.#inHand.size > 0) await Promise.all(this.#inHand);
   }

@@ -9,6 +9,7 @@ import { DerivedExecutions } from './derived-executions.ts';
 import { Duties } from './duties.ts';
 import { OrchestratorController } from './orchestrator.controller.ts';
 import { Recovery } from './recovery.ts';
+import { Retention } from './retention.ts';
 import { Sweeper } from './sweeper.ts';
 import { TimerWatch } from './timer-watch.ts';
 import { TriggerWatch } from './trigger-watch.ts';
@@ -25,6 +26,7 @@ import { TriggerWatch } from './trigger-watch.ts';
     ErrorWorkflows,
     FollowUp,
     Recovery,
+    Retention,
     Sweeper,
     TimerWatch,
     TriggerWatch,

@@ -54,16 +54,17 @@ export class Recovery {
     return (await this.storage.executions.detached(journal)).filter(({ status }) => !isFinal(status));
   }
 
-  async #discardIfDue({ id, unlisted, stoppedAt = Infinity }: ExecutionRow): Promise<void> {
+  async #discardIfDue(row: ExecutionRow): Promise<void> {
+    const { id, unlisted, stoppedAt = Infinity } = row;
     const now = Date.now();
     if (!unlisted || id !== executionOf(id) || now < stoppedAt + DISCARD_AFTER_MS) return;
     if ((await this.#openDetached(id)).length > 0) await this.storage.remind(id, now + DISCARD_AFTER_MS);
-    else await this.storage.remove(id);
+    else await this.storage.remove(row);
   }
 
   /** A step that was in hand when its execution was deleted may have stored more of it. */
   async #removeLeftovers(execution: string): Promise<void> {
-    if (!(await this.storage.row(execution))) await this.storage.remove(execution);
+    if (!(await this.storage.row(execution))) await this.storage.remove({ id: execution });
   }
 }
 

@@ -1,3 +1,4 @@
+import { mainLaneOf } from '@millrace/journal';
 import { Storage } from '@millrace/storage';
 import { Injectable } from '@nestjs/common';
 import { Lane } from './admission/lane.ts';
@@ -20,7 +21,7 @@ export class Sweeper {
 
   async #sweep(): Promise<void> {
     const failures: PromiseRejectedResult[] = [];
-    for (const name of await this.storage.executions.lanes()) {
+    for (const name of new Set((await this.storage.executions.lanes()).map(mainLaneOf))) {
       const { slots } = Lane.from(await this.storage.cells.get(name));
       const suspects = [...slots].filter(([, { at }]) => Date.now() - at > SUSPECT_AFTER_MS);
       const results = await Promise.allSettled(

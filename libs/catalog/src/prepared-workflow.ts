@@ -1,5 +1,5 @@
 import { type Failure, Plan } from '@millrace/engine';
-import { type NodeType, PreparedNode, type Trigger } from '@millrace/node-kit';
+import { compileKey, type KeyOf, type NodeType, PreparedNode, type Trigger } from '@millrace/node-kit';
 import type { Definition, Graph, JsonObject, WorkflowSettings } from '@millrace/workflow';
 
 /** All that decides how a workflow runs. It is stored under the hash of its content, and executions refer to that. */
@@ -19,6 +19,7 @@ export class PreparedWorkflow {
   readonly settings: WorkflowSettings;
   readonly #nodes = new Map<string, PreparedNode>();
   readonly #triggers = new Map<string, PreparedNode[]>();
+  #concurrencyKey: KeyOf | undefined;
   readonly #hasResponder = new Map<string, boolean>();
 
   constructor(
@@ -63,6 +64,12 @@ export class PreparedWorkflow {
       this.#hasResponder.set(name, found);
     }
     return found;
+  }
+
+  /** Throws `NodeError` when `concurrencyKey` is not an expression that a gateway can evaluate. */
+  get concurrencyKey(): KeyOf | undefined {
+    const source = this.settings.concurrencyKey;
+    return source ? (this.#concurrencyKey ??= compileKey('concurrencyKey', source)) : undefined;
   }
 
   /** Its own time zone, else the instance's. */

@@ -55,6 +55,15 @@ export const settings = z.object({
     .max(10_000)
     .default(256)
     .describe('Executions of one workflow that run at once. The rest queue.'),
+  retentionDays: z.coerce.number().positive().default(14).describe('How long a finished execution is kept.'),
+  retentionFailedDays: z.coerce
+    .number()
+    .positive()
+    .default(90)
+    .describe('The same for a failure that no retry has mended.'),
+  retentionCount: count
+    .optional()
+    .describe('How many executions are kept, unresolved failures apart. Default: no limit.'),
   workerSlots: count.default(1024).describe('Steps that one worker runs at once.'),
   maxBodyMb: count.max(256).default(16).describe('The largest request body, in MiB.'),
   maxResponseMb: count.max(1024).default(256).describe('The largest reply to an outbound call, in MiB.'),
@@ -66,6 +75,16 @@ export const settings = z.object({
   sandboxMemoryMb: count.min(16).default(256).describe('Memory for user code, in MiB.'),
   expressionTimeoutSeconds: count.default(5).describe('The time limit of an expression.'),
   codeTimeoutSeconds: count.default(300).describe('The time limit of a Code node.'),
+  codeModules: list
+    .pipe(
+      z.array(
+        z.enum(['crypto', 'buffer', 'luxon'], {
+          error: ({ input }) => `the sandbox cannot offer "${String(input)}", only crypto, buffer and luxon`,
+        }),
+      ),
+    )
+    .default([])
+    .describe('What Code may `require`, of `crypto`, `buffer` and `luxon`.'),
 });
 
 export type Settings = z.infer<typeof settings>;

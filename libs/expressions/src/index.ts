@@ -3,3 +3,4 @@ export { type Reader, ScopeReader } from './reader.ts';
 export * from './run-scope.ts';
 export * from './slow-path.ts';
 export { compileForSandbox, compileTemplate, type Template, type TemplateStyle } from './template.ts';
+export * from './key.ts';

@@ -1,8 +1,10 @@
 import { recordId } from './ids.ts';
 import type { JournalRecord, Status } from './record.ts';
+import { causeOf } from './search-terms.ts';
 
 /** How long an execution that is not to be kept stays, unlisted, so that late duplicates and held requests find it. */
 export const DISCARD_AFTER_MS = 60_000;
+const SIDING_MARK = '~';
 
 /** At `dueAt` an orchestrator looks at the journal and does whatever it needs then. */
 export interface Timer {
@@ -11,7 +13,7 @@ export interface Timer {
   dueAt: number;
 }
 
-/** It applies only to a row with a lower `seq`. Fields that are left out are removed from the row. */
+/** It applies only to a row with a lower `seq`. Fields that are left out are removed from the row, and a final status removes its `key`. */
 export interface StatusUpdate {
   journal: string;
   seq: number;
@@ -21,7 +23,9 @@ export interface StatusUpdate {
   waitTill?: number;
   stoppedAt?: number;
   failedNode?: string;
-  /** Never removed. */
+  failure?: string;
+  /** These two are never removed. */
+  labels?: string[];
   unlisted?: true;
 }
 
@@ -39,9 +43,19 @@ export function laneOf({ origin }: JournalRecord): string {
   return origin.workflowId;
 }
 
+/** Where a lane's rows wait while their concurrency key is in use, so that they hold up no other. */
+export function sidingOf(lane: string): string {
+  return lane + SIDING_MARK;
+}
+
+/** A lane itself, or the one that a siding belongs to. */
+export function mainLaneOf(name: string): string {
+  return name.endsWith(SIDING_MARK) ? name.slice(0, -1) : name;
+}
+
 /** A pure function of the record, so anyone may carry it out, any number of times. */
 export function consequencesOf(record: JournalRecord): Consequences {
-  const { journal, seq, at, next, origin } = record;
+  const { journal, seq, at, next, origin, labels } = record;
   const timerAt = (dueAt: number): Timer => ({ id: recordId(journal, seq), journal, dueAt });
   switch (next.kind) {
     case 'step':
@@ -55,8 +69,8 @@ export function consequencesOf(record: JournalRecord): Consequences {
       return {
         timer: next.until === undefined ? undefined : timerAt(next.until),
         status: next.suspended
-          ? { journal, seq, status: 'waiting', waitTill: next.until }
-          : { journal, seq, status: 'running' },
+          ? { journal, seq, status: 'waiting', waitTill: next.until, labels }
+          : { journal, seq, status: 'running', labels },
         slot: 'release',
       };
     case 'end':
@@ -69,6 +83,8 @@ export function consequencesOf(record: JournalRecord): Consequences {
           status: next.status,
           stoppedAt: at,
           failedNode: next.error?.node,
+          failure: next.error && causeOf(next.error.message),
+          labels,
           unlisted: next.discard,
         },
         slot: 'release',

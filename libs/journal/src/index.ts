@@ -7,3 +7,4 @@ export * from './outside-records.ts';
 export * from './payload.ts';
 export * from './record.ts';
 export * from './reply.ts';
+export * from './search-terms.ts';

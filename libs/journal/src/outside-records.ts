@@ -37,8 +37,8 @@ export function recordAfter(
   now: number,
   next: Next,
 ): JournalRecord {
-  const { journal, seq, at, origin, request } = last;
-  return { v: FORMAT_VERSION, journal, seq: seq + 1, at: Math.max(now, at), madeBy, origin, next, request };
+  const { journal, seq, at, origin, request, labels } = last;
+  return { v: FORMAT_VERSION, journal, seq: seq + 1, at: Math.max(now, at), madeBy, origin, next, request, labels };
 }
 
 export function timerRecord(last: JournalRecord, now: number): JournalRecord {
@@ -62,8 +62,8 @@ export async function resumeRecord(
 
 /** A record of a failed journal as its retry holds it: the same entries at the same places, and no consequences. */
 export function copyForRetry(record: JournalRecord, journal: string, origin: Origin): JournalRecord {
-  const { v, seq, at, madeBy, next, jobs, body, size } = record;
-  return { v, journal, seq, at, madeBy, origin, next, jobs, body, size };
+  const { v, seq, at, madeBy, next, labels, jobs, body, size } = record;
+  return { v, journal, seq, at, madeBy, origin, next, labels, jobs, body, size };
 }
 
 export function retryRecord(lastCopy: JournalRecord, now: number): JournalRecord {

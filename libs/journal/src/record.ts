@@ -7,6 +7,7 @@ export const FORMAT_VERSION = 1;
 
 export const FINAL_STATUSES = ['success', 'error', 'canceled', 'crashed'] as const;
 export const OPEN_STATUSES = ['new', 'running', 'waiting'] as const;
+export const FAILED_STATUSES = ['error', 'canceled', 'crashed'] as const;
 export type FinalStatus = (typeof FINAL_STATUSES)[number];
 export type Status = FinalStatus | (typeof OPEN_STATUSES)[number];
 export type Mode = 'webhook' | 'trigger' | 'error' | 'integrated' | 'retry';
@@ -23,6 +24,8 @@ export interface Origin {
   /** The error workflows that led to this execution. None of them is started again. */
   handlers?: string[];
   retryOf?: string;
+  /** Stands for the value of the workflow's `concurrencyKey`. */
+  key?: string;
   /** A W3C `traceparent`. */
   trace?: string;
 }
@@ -68,6 +71,8 @@ export interface JournalRecord {
   origin: Origin;
   next: Next;
   request?: OpenRequest;
+  /** The execution's custom data; see `labelOf`. */
+  labels?: string[];
   /** `content` is a `StoredReply`. */
   reply?: { gateway: string; seq: number; content: Payload };
   /** `Extras`. */
@@ -106,7 +111,7 @@ export function decodeRecord(bytes: Uint8Array): JournalRecord {
   return requireKnownFormat(fromBytes(bytes) as JournalRecord);
 }
 
-const HEADER_BYTES = 2048;
+const HEADER_BYTES = 5120;
 /** The most that a waitpoint's parameters, or a request's way of answering, may take as JSON. */
 export const LARGEST_HEADER_PART = 32 * 1024;
 

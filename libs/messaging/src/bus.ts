@@ -20,7 +20,7 @@ export abstract class Bus {
 
   readonly #ready = new Batcher<ReadyNotice>(
     async (notices) => this.emit(Pattern.ready, notices),
-    limitedBy(({ record }) => (record ? recordWeight(record) : SMALL)),
+    limitedBy(({ record }) => recordWeight(record)),
   );
   readonly #replies = new Batcher<[gateway: string, ReplyNotice]>(
     async (batch) => {

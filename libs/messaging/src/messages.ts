@@ -38,7 +38,7 @@ export interface ReadyNotice {
   lane: string;
   journal: string;
   seq: number;
-  record?: JournalRecord;
+  record: JournalRecord;
 }
 
 /** After `won` and `lost` the journal has that record, and what follows from it is under way. */

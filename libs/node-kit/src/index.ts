@@ -30,3 +30,4 @@ export * from './jwt.ts';
 export * from './reply.ts';
 export * from './typed-json.ts';
 export { toText } from './parameters/coerce.ts';
+export { compileKey, type KeyOf } from '@millrace/expressions';

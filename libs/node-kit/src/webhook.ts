@@ -46,8 +46,15 @@ export interface LastNodeAnswer {
 
 export type Answer = { by: 'gateway'; reply: Reply } | { by: 'responder' } | LastNodeAnswer;
 
+/** Names an event, so that a repeat of it starts nothing. */
+export interface Idempotency {
+  key: string;
+  /** When set, a repeat with other content is refused. */
+  content?: string;
+}
+
 /** A refusal starts no execution. `headers` go on the answer, whoever gives it. */
-export type Reception = ({ refusal: Reply } | { outputs: Item[][]; answer: Answer }) & {
+export type Reception = ({ refusal: Reply } | { outputs: Item[][]; answer: Answer; idempotency?: Idempotency }) & {
   headers?: Record<string, string>;
 };
 

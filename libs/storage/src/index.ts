@@ -1,5 +1,7 @@
 import { Storage } from './storage.ts';
 
+export type { StreamingBlobs } from './blob-store.ts';
+export type { FirstEvent } from './event-keys.ts';
 export * from './ports.ts';
 export * from './storage.ts';
 

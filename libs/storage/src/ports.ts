@@ -13,14 +13,23 @@ export interface ExecutionRow {
   /** The record that `status` follows from. */
   seq: number;
   lane?: string;
+  /** Its concurrency key, until it ends. */
+  key?: string;
+  /** The id of its idempotency key. */
+  eventKey?: string;
   waitTill?: number;
   stoppedAt?: number;
   failedNode?: string;
+  /** See `causeOf`. */
+  failure?: string;
+  labels?: string[];
   /** A detached job, or an execution that is about to be discarded. */
   unlisted?: true;
   /** The execution whose failure started this one. */
   parentId?: string;
   retryOf?: string;
+  /** Its latest retry. */
+  retryId?: string;
   retrySuccessId?: string;
   stopRequested?: true;
   tagIds?: string[];
@@ -38,13 +47,30 @@ export interface ExecutionFilter {
   statuses?: Status[];
   mode?: string;
   failedNode?: string;
+  failure?: string;
   parentId?: string;
+  /** It has all of these. */
+  labels?: string[];
+  /** Whether a retry of it has succeeded. */
+  isMended?: boolean;
+  isRetry?: boolean;
+  stoppedBefore?: number;
+  /** Unlisted rows, in place of the listed ones. */
+  unlisted?: true;
   /** Ids from this one, and below that one. */
   fromId?: string;
   belowId?: string;
 }
 
-export type ExecutionPatch = Pick<ExecutionRow, 'retrySuccessId' | 'stopRequested' | 'tagIds'>;
+export interface FailureGroup extends Pick<ExecutionRow, 'workflowId' | 'failedNode' | 'failure'> {
+  count: number;
+  firstId: string;
+  lastId: string;
+}
+
+export type KeyedRow = Pick<ExecutionRow, 'id' | 'seq' | 'lane'> & { key: string };
+
+export type ExecutionPatch = Pick<ExecutionRow, 'retryId' | 'retrySuccessId' | 'stopRequested' | 'tagIds'>;
 
 export interface Executions {
   /** False for a row whose id is taken by one of another cause. */
@@ -57,14 +83,28 @@ export interface Executions {
   /** Those that exist, in any order. */
   get(ids: string[]): Promise<ExecutionRow[]>;
   start(id: string): Promise<Uint8Array | undefined>;
-  /** Listed rows, highest id first. */
-  list(filter: ExecutionFilter, limit: number): Promise<ExecutionRow[]>;
+  /** Highest id first. */
+  list(filter: ExecutionFilter, limit: number, skip?: number): Promise<ExecutionRow[]>;
+  count(filter: ExecutionFilter): Promise<number>;
+  /** The largest first. */
+  groups(filter: ExecutionFilter, limit: number): Promise<FailureGroup[]>;
   /** The rows of a journal's detached jobs, at any depth. */
   detached(journal: string): Promise<ExecutionRow[]>;
   /** The lanes that have rows. */
   lanes(): Promise<string[]>;
   /** A lane's rows, oldest first. */
-  queued(lane: string, except: string[], limit: number): Promise<Pick<NewExecution, 'id' | 'seq' | 'start'>[]>;
+  queued(
+    lane: string,
+    except: string[],
+    limit: number,
+    afterId?: string,
+  ): Promise<Pick<NewExecution, 'id' | 'seq' | 'key' | 'start'>[]>;
+  /** How many rows a lane has, counting no further than `limit`. */
+  length(lane: string, limit: number): Promise<number>;
+  /** The rows that have these keys, in order of key; within one, those that have started, and then the oldest. */
+  withKeys(keys: string[], limit: number): Promise<KeyedRow[]>;
+  /** Only rows that have not started, and are in the lane `from`. May be lost. */
+  move(ids: string[], from: string, to: string): Promise<void>;
   /** Removes executions with all their data, the rows last. */
   remove(ids: string[]): Promise<void>;
 }
@@ -96,7 +136,7 @@ export interface Cells {
   get(key: string): Promise<Cell | undefined>;
   /** Compare and set. May be lost: rows are the truth, and a cell that falls behind them only causes repeats. */
   swap(key: string, expectedVersion: string | undefined, next: Cell): Promise<boolean>;
-  remove(workflowId: string): Promise<void>;
+  remove(prefix: string): Promise<void>;
 }
 
 export interface Timers {
@@ -123,11 +163,30 @@ export interface StaticDataStore {
 /** Content that is too large for a record, in chunks. Keys begin with the execution's id. */
 export interface Chunks {
   put(chunks: StoredRecord[]): Promise<void>;
-  /** In order of their ids. */
-  withPrefix(prefix: string): Promise<StoredRecord[]>;
+  /** Those that exist, in any order. */
+  get(ids: string[]): Promise<StoredRecord[]>;
+  /** In order of their ids, from after that one. */
+  page(prefix: string, afterId: string, limit: number): Promise<StoredRecord[]>;
 }
 
-export type DocumentKind = 'workflow' | 'version' | 'snapshot' | 'credential' | 'tag' | 'variable';
+export interface KeyEntry extends StoredRecord {
+  expiresAt?: number;
+}
+
+/** Values whose first writer wins: idempotency keys, and what Remove Duplicates has seen. Ids begin with a workflow's. */
+export interface Keys {
+  /** Gives what is then stored under each id. */
+  claim(entries: KeyEntry[]): Promise<Uint8Array[]>;
+  get(id: string): Promise<Uint8Array | undefined>;
+  /** Never makes an entry. */
+  replace(id: string, bytes: Uint8Array): Promise<void>;
+  count(prefix: string): Promise<number>;
+  remove(prefix: string): Promise<void>;
+  /** Removes entries whose time has come, and counts them. */
+  expire(now: number, limit: number): Promise<number>;
+}
+
+export type DocumentKind = 'workflow' | 'version' | 'snapshot' | 'credential' | 'tag' | 'variable' | 'operation';
 
 export interface StoredDocument {
   id: string;
@@ -173,6 +232,7 @@ export interface Driver {
   crashes: Crashes;
   staticData: StaticDataStore;
   chunks: Chunks;
+  keys: Keys;
   documents: Documents;
   close(): Promise<void>;
 }

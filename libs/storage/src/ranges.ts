@@ -1,5 +1,8 @@
-import { FORMAT_VERSION } from '@millrace/journal';
+import { FAILED_STATUSES, FORMAT_VERSION, type Status } from '@millrace/journal';
 import type { DocumentRange } from './ports.ts';
+
+/** Only these are indexed, so an execution that goes from `new` to `success` pays nothing for it. */
+export const RARE_STATUSES: Status[] = ['running', 'waiting', ...FAILED_STATUSES];
 
 /** Ids are ASCII, so this sorts after every id that has the prefix. */
 export function endOfPrefix(prefix: string): string {

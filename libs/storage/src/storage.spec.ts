@@ -126,6 +126,74 @@ describe.each(Object.entries(drivers))('%s', (_name, open) => {
     expect(ids(await storage.executions.queued('w', [], 1))).toEqual([id(1)]);
   });
 
+  test('failures are found by cause and custom data, counted and grouped', async () => {
+    for (const n of [1, 2, 3, 4, 5]) await accept(id(n));
+    const end = (n: number, more: object) =>
+      storage.advance({ journal: id(n), seq: 1, status: 'error', stoppedAt: n, ...more });
+    await Promise.all([
+      end(1, { failure: 'A', labels: ['x', 'y'] }),
+      end(2, { failure: 'A', labels: ['x'] }),
+      end(3, { failure: 'B', failedNode: 'N' }),
+    ]);
+    await end(4, { status: 'success' });
+    await storage.executions.patch(id(2), { retrySuccessId: id(4) });
+    const list = async (filter: object) => ids(await storage.executions.list(filter, 10));
+    expect([
+      await list({ labels: ['y', 'x'] }),
+      await list({ failure: 'A', isMended: false }),
+      await list({ stoppedBefore: 2 }),
+    ]).toEqual([[id(1)], [id(1)], [id(1)]]);
+    expect(await list({ statuses: ['new', 'error'], fromId: id(3) })).toEqual([id(5), id(3)]);
+    expect([
+      await storage.executions.count({ statuses: ['error'] }),
+      ids(await storage.executions.list({}, 1, 3)),
+    ]).toEqual([3, [id(2)]]);
+    expect(await storage.executions.groups({ statuses: ['error'] }, 10)).toEqual([
+      { workflowId: 'w', failure: 'A', count: 2, firstId: id(1), lastId: id(2) },
+      { workflowId: 'w', failure: 'B', failedNode: 'N', count: 1, firstId: id(3), lastId: id(3) },
+    ]);
+  });
+
+  test("a key's heads are its started rows and then its oldest, until they end", async () => {
+    for (let n = 1; n <= 30; n++) await accept(id(n), 'w', { key: n <= 27 ? 'hot' : `k${n}` });
+    await storage.advance({ journal: id(1), seq: 1, status: 'success' });
+    await storage.advance({ journal: id(9), seq: 1, status: 'waiting' });
+    await storage.executions.move([id(2), id(9)], 'w', 'w~');
+    const heads = await storage.heads(['k30', 'hot', 'none', 'k28'], 2);
+    expect(Object.fromEntries([...heads].map(([key, rows]) => [key, ids(rows)]))).toEqual({
+      hot: [id(9), id(2)],
+      k28: [id(28)],
+      k30: [id(30)],
+    });
+    expect(heads.get('hot')!.map(({ lane }) => lane)).toEqual([undefined, 'w~']);
+    expect([await storage.executions.length('w', 99), await storage.executions.length('w', 5)]).toEqual([27, 5]);
+  });
+
+  test('the first writer of a key wins until it expires', async () => {
+    const entry = (key: string, text: string, expiresAt?: number) => ({ id: key, bytes: Buffer.from(text), expiresAt });
+    const claim = async (...entries) => (await storage.keys.claim(entries)).map((bytes) => String(Buffer.from(bytes)));
+    expect(await claim(entry('w/a', '1', 10), entry('w/b', '2'), entry('w/a', '3', 10))).toEqual(['1', '2', '1']);
+    expect([await storage.keys.expire(9, 5), await storage.keys.expire(10, 5), await storage.keys.count('w/')]).toEqual(
+      [0, 1, 1],
+    );
+    expect(await claim(entry('w/a', '4'), entry('w/b', '5'))).toEqual(['4', '2']);
+    await storage.keys.remove('w/');
+    expect(await storage.keys.get('w/a')).toBeUndefined();
+  });
+
+  test('content has one key however it is cut into pieces, and can be copied to another execution', async () => {
+    const content = Buffer.alloc(2 * 1024 * 1024, 'seven..');
+    const blobs = storage.blobs(id(1));
+    const { key, bytes } = await blobs.putStream([
+      content.subarray(0, 5),
+      content.subarray(5, 1_500_000),
+      content.subarray(1_500_000),
+    ]);
+    expect([key, bytes]).toEqual([await blobs.put(content), content.length]);
+    await storage.copyBlobs(id(1), id(2));
+    expect((await storage.blobs(id(2)).get(key)).equals(content)).toBe(true);
+  });
+
   test('a cell changes only from the version that its writer has read', async () => {
     const swap = (from: string | undefined, version: string) =>
       storage.cells.swap('w', from, { version, text: version });
@@ -179,7 +247,7 @@ describe.each(Object.entries(drivers))('%s', (_name, open) => {
       await storage.remind(journal, 1);
       keys.push(await storage.blobs(journal).put(Buffer.from(journal)));
     }
-    await storage.remove(id(1));
+    await storage.remove({ id: id(1) });
     expect(ids(await storage.executions.get([id(1), `${id(1)}.1`, id(2)]))).toEqual([id(2)]);
     expect([await storage.lastRecord(id(1)), await storage.lastRecord(`${id(1)}.1`)]).toEqual([undefined, undefined]);
     expect((await storage.timers.due(1, 10)).map(({ journal }) => journal)).toEqual([id(2)]);

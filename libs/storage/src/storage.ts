@@ -1,19 +1,22 @@
-import { hash, randomUUID } from 'node:crypto';
+import { randomUUID } from 'node:crypto';
 import { Batcher } from '@millrace/concurrency';
 import {
   decodeRecord,
-  executionOf,
+  acceptedAt,
   type JournalRecord,
   laneOf,
+  type Payload,
   recordId,
   type StatusUpdate,
   type Timer,
   toBytes,
 } from '@millrace/journal';
-import type { Blobs } from '@millrace/node-kit';
 import { messageOf, Outage } from '@millrace/workflow';
+import { BlobStore, type StreamingBlobs } from './blob-store.ts';
+import { EventKeys } from './event-keys.ts';
 import type {
-  Chunks,
+  KeyedRow,
+  Keys,
   Crashes,
   Documents,
   Driver,
@@ -27,7 +30,6 @@ import type {
   Timers,
 } from './ports.ts';
 
-const CHUNK_BYTES = 1024 * 1024;
 const RECORDS_PER_PAGE = 200;
 
 /** Makes every failure of a port an `Outage`, so that none is ever taken for a fault of a workflow. */
@@ -48,7 +50,7 @@ function reportingOutages<Port extends object>(port: Port): Port {
 
 /** The row that a journal begins with. */
 export function newExecution(start: JournalRecord, cause: string, more?: Partial<ExecutionRow>): NewExecution {
-  const { workflowId, snapshot, mode } = start.origin;
+  const { workflowId, snapshot, mode, key } = start.origin;
   const lane = laneOf(start);
   return {
     id: start.journal,
@@ -58,6 +60,7 @@ export function newExecution(start: JournalRecord, cause: string, more?: Partial
     status: 'new',
     seq: 0,
     lane,
+    key,
     ...more,
     cause,
     start: toBytes(start),
@@ -73,7 +76,9 @@ export class Storage {
   readonly crashes: Crashes;
   readonly staticData: StaticDataStore;
   readonly documents: Documents;
-  readonly #chunks: Chunks;
+  readonly keys: Keys;
+  readonly eventKeys: EventKeys;
+  readonly #blobs: BlobStore;
 
   readonly #inserts = new Batcher<NewExecution, boolean>((rows) => this.executions.insert(rows));
   readonly #appends = new Batcher<StoredRecord, boolean>((records) => this.records.insert(records));
@@ -97,7 +102,9 @@ export class Storage {
     this.crashes = reportingOutages(driver.crashes);
     this.staticData = reportingOutages(driver.staticData);
     this.documents = reportingOutages(driver.documents);
-    this.#chunks = reportingOutages(driver.chunks);
+    this.keys = reportingOutages(driver.keys);
+    this.eventKeys = new EventKeys(this.keys);
+    this.#blobs = new BlobStore(reportingOutages(driver.chunks));
   }
 
   /** False when the id is taken by an execution of another cause. */
@@ -129,9 +136,39 @@ export class Storage {
     await this.remind(journal, Date.now());
   }
 
-  /** Removes an execution with all its data. */
-  remove(execution: string): Promise<void> {
-    return this.#removals.add(execution);
+  /** Removes an execution with all its data. Its idempotency key stays, and takes over its answer. */
+  async remove({ id, eventKey }: Pick<ExecutionRow, 'id' | 'eventKey'>): Promise<void> {
+    if (eventKey && EventKeys.isKept(acceptedAt(id))) {
+      const reply = await this.replyTo(id, 0);
+      await this.eventKeys.spend(eventKey, {
+        execution: id,
+        reply: typeof reply === 'object' && 'blob' in reply ? undefined : reply,
+      });
+    }
+    await this.#removals.add(id);
+  }
+
+  /** The answer to the request that the record `seq` brought, if a record after `seen` has it. */
+  async replyTo(journal: string, seq: number, seen = seq): Promise<Payload | undefined> {
+    for await (const { reply, request } of this.scan(journal, seen + 1)) {
+      if (reply?.seq === seq) return reply.content;
+      if (request?.seq !== seq) break;
+    }
+    return undefined;
+  }
+
+  /** For each key, its first `count` rows in the order of `withKeys`. A long queue behind one key is not read. */
+  async heads(keys: string[], count: number): Promise<Map<string, KeyedRow[]>> {
+    const heads = new Map<string, KeyedRow[]>();
+    for (let rest = keys; rest.length > 0; rest = rest.filter((key) => !heads.has(key))) {
+      const limit = 2 * rest.length + count;
+      const rows = await this.executions.withKeys(rest, limit);
+      const groups = [...Map.groupBy(rows, ({ key }) => key)];
+      const isCutShort = rows.length === limit && groups.at(-1)![1].length < count;
+      for (const [key, same] of isCutShort ? groups.slice(0, -1) : groups) heads.set(key, same.slice(0, count));
+      if (rows.length < limit) break;
+    }
+    return heads;
   }
 
   row(journal: string): Promise<ExecutionRow | undefined> {
@@ -165,33 +202,13 @@ export class Storage {
     return bytes && decodeRecord(bytes);
   }
 
-  /** The blobs of a journal's execution, each under the hash of its content. */
-  blobs(journal: string): Blobs {
-    const prefixOf = (key: string): string => `${executionOf(journal)}/${key}/`;
-    return {
-      put: async (content) => {
-        const key = hash('sha256', content, 'base64url');
-        const chunks = Array.from({ length: Math.ceil(content.length / CHUNK_BYTES) || 1 }, (_, index) => ({
-          id: prefixOf(key) + String(index).padStart(6, '0'),
-          bytes: content.subarray(index * CHUNK_BYTES, (index + 1) * CHUNK_BYTES),
-        }));
-        await this.#chunks.put(chunks);
-        return key;
-      },
-      get: async (key) => {
-        const chunks = await this.#chunks.withPrefix(prefixOf(key));
-        if (chunks.length === 0) throw new Error(`The execution has no file or output with the key "${key}"`);
-        return Buffer.concat(chunks.map(({ bytes }) => bytes));
-      },
-    };
+  /** The blobs of a journal's execution. */
+  blobs(journal: string): StreamingBlobs {
+    return this.#blobs.of(journal);
   }
 
-  async copyBlobs(fromExecution: string, toExecution: string): Promise<void> {
-    const chunks = await this.#chunks.withPrefix(`${fromExecution}/`);
-    if (chunks.length === 0) return;
-    await this.#chunks.put(
-      chunks.map(({ id, bytes }) => ({ id: toExecution + id.slice(fromExecution.length), bytes })),
-    );
+  copyBlobs(fromExecution: string, toExecution: string): Promise<void> {
+    return this.#blobs.copy(fromExecution, toExecution);
   }
 
   close(): Promise<void> {

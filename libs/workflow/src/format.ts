@@ -40,6 +40,18 @@ const settingsSchema = z.looseObject({
   callerPolicy: z.enum(['any', 'none', 'workflowsFromAList', 'workflowsFromSameOwner']).optional(),
   /** Workflow ids, separated by commas. */
   callerIds: z.string().optional(),
+  /** Executions that run at once, across the cluster. */
+  concurrencyLimit: z.int().min(1).max(10_000).nullish(),
+  /** An expression over a webhook's item. Executions with one value start in order, `concurrencyPerKey` at a time. */
+  concurrencyKey: z.string().nullish(),
+  concurrencyPerKey: z.int().min(1).max(1000).nullish(),
+  /** Starts in each `ratePeriodSeconds`, which is 1 by default. */
+  rateLimit: z.number().positive().nullish(),
+  ratePeriodSeconds: z.number().positive().nullish(),
+  /** Executions that may be queued or running before senders get 429. */
+  backlogLimit: z.int().min(1).nullish(),
+  /** Events are accepted, and none starts. */
+  paused: z.boolean().nullish(),
 });
 
 export const definitionSchema = z

@@ -20,8 +20,9 @@ interface Held {
   /** The last record that is known not to answer it. */
   seen: number;
   since: number;
-  exchange: Exchange;
-  answer(reply: Reply): void;
+  /** The request and its repeats. */
+  exchanges: Exchange[];
+  reply: PromiseWithResolvers<Reply>;
 }
 
 const keyOf = (journal: string, seq: number): string => `${journal}:${seq}`;
@@ -51,9 +52,15 @@ export class HeldRequests implements OnApplicationBootstrap, OnApplicationShutdo
 
   /** Call when the record `seq` has won. */
   hold(exchange: Exchange, journal: string, seq: number): Promise<Reply> {
-    return new Promise((answer) => {
-      this.#held.set(keyOf(journal, seq), { journal, seq, seen: seq, since: Date.now(), exchange, answer });
-    });
+    return this.#join(exchange, journal, seq).reply.promise;
+  }
+
+  /** For a repeat of an execution's first request, which may have had its answer long ago. */
+  holdRepeat(exchange: Exchange, journal: string): Promise<Reply> {
+    const held = this.#join(exchange, journal, 0);
+    // The next look tries again.
+    if (held.exchanges.length === 1) this.#readJournal(held).catch(() => {});
+    return held.reply.promise;
   }
 
   async deliver({ journal, seq, content }: ReplyNotice): Promise<void> {
@@ -66,9 +73,22 @@ export class HeldRequests implements OnApplicationBootstrap, OnApplicationShutdo
     for (const held of this.#held.values()) this.#giveUp(held);
   }
 
+  #join(exchange: Exchange, journal: string, seq: number): Held {
+    const key = keyOf(journal, seq);
+    let held = this.#held.get(key);
+    if (held) held.exchanges.push(exchange);
+    else
+      this.#held.set(
+        key,
+        (held = { journal, seq, seen: seq, since: Date.now(), exchanges: [exchange], reply: Promise.withResolvers() }),
+      );
+    return held;
+  }
+
   #settle(held: Held, reply: Reply): void {
-    this.#held.delete(keyOf(held.journal, held.seq));
-    held.answer(reply);
+    const key = keyOf(held.journal, held.seq);
+    if (this.#held.get(key) === held) this.#held.delete(key);
+    held.reply.resolve(reply);
   }
 
   #giveUp(held: Held): void {
@@ -84,7 +104,8 @@ export class HeldRequests implements OnApplicationBootstrap, OnApplicationShutdo
     const checks: Promise<void>[] = [];
     for (const held of this.#held.values()) {
       const age = now - held.since;
-      if (held.exchange.isAbandoned || age > this.config.answerTimeoutSeconds * 1000) this.#giveUp(held);
+      held.exchanges = held.exchanges.filter(({ isAbandoned }) => !isAbandoned);
+      if (held.exchanges.length === 0 || age > this.config.answerTimeoutSeconds * 1000) this.#giveUp(held);
       else if (age > SUSPECT_AFTER_MS) checks.push(this.#readJournal(held));
     }
     await Promise.all(checks);
@@ -95,9 +116,8 @@ export class HeldRequests implements OnApplicationBootstrap, OnApplicationShutdo
     if (!(await this.storage.hasRecord(journal, held.seen + 1))) return;
     const last = await this.storage.lastRecord(journal);
     if (last?.request?.seq === held.seq) return void (held.seen = last.seq);
-    for await (const { reply } of this.storage.scan(journal, held.seen + 1)) {
-      if (reply?.seq === held.seq) return this.#answerWith(held, reply.content);
-    }
-    this.#settle(held, refusal(202, 'The workflow goes on, and answers the request that resumed it'));
+    const content = await this.storage.replyTo(journal, held.seq, held.seen);
+    if (content) return this.#answerWith(held, content);
+    this.#settle(held, refusal(202, 'The event is stored, and the workflow has no answer for this request'));
   }
 }

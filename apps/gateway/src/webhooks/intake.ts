@@ -1,12 +1,20 @@
-import { Catalog, claimOf, type PathMatch, routesOf } from '@millrace/catalog';
+import { hash } from 'node:crypto';
+import { Catalog, claimOf, type PathMatch, type PreparedWorkflow, routesOf } from '@millrace/catalog';
 import { ExecutionIds, type Origin, startRecord } from '@millrace/journal';
 import { Bus } from '@millrace/messaging';
-import type { Blobs, Reply } from '@millrace/node-kit';
+import type { Item, Reply } from '@millrace/node-kit';
 import { newExecution, Storage } from '@millrace/storage';
 import { Injectable } from '@nestjs/common';
+import { Arrival } from './arrival.ts';
+import { Backlogs } from './backlogs.ts';
 import type { Exchange } from './exchange.ts';
 import { patiently, type Receiver, Receptions } from './reception.ts';
-import { refusal } from './refusals.ts';
+import { comeBackLater, refusal } from './refusals.ts';
+import { Repeats } from './repeats.ts';
+
+const KEY_LENGTH = 22;
+
+type RoutedReceiver = Receiver & { route: string };
 
 /** Turns a request to a published webhook into an execution. */
 @Injectable()
@@ -18,6 +26,8 @@ export class Intake {
     private readonly storage: Storage,
     private readonly bus: Bus,
     private readonly receptions: Receptions,
+    private readonly backlogs: Backlogs,
+    private readonly repeats: Repeats,
   ) {}
 
   /** `segments` are those of the path after `/webhook`. */
@@ -37,35 +47,49 @@ export class Intake {
     return this.#accept(exchange, receiver);
   }
 
-  async #receiverOf({ path, methods }: PathMatch, method: string): Promise<Receiver | undefined> {
+  async #receiverOf({ path, methods }: PathMatch, method: string): Promise<RoutedReceiver | undefined> {
     const workflowId = methods.get(method);
     const workflow = workflowId === undefined ? undefined : await this.catalog.live(workflowId);
     if (!workflow?.snapshot.active) return undefined;
     const wanted = claimOf(method, path);
     const node = routesOf(workflow).find(({ claim }) => claim === wanted)?.node;
-    return node && { workflow, node, parameters: node.parameters };
+    return node && { workflow, node, parameters: node.parameters, route: wanted };
   }
 
-  async #accept(exchange: Exchange, receiver: Receiver): Promise<Reply> {
-    // An id holds the time of acceptance, so it is drawn as late as can be: by the first file, or after the body.
-    let id: string | undefined;
-    const journal = (): string => (id ??= this.#ids.next(Date.now()));
-    const blobs: Blobs = {
-      put: (content) => patiently(() => this.storage.blobs(journal()).put(content)),
-      get: (key) => this.storage.blobs(journal()).get(key),
-    };
-    const reception = await this.receptions.receive(exchange, receiver, blobs);
+  async #accept(exchange: Exchange, receiver: RoutedReceiver): Promise<Reply> {
+    const { workflow, node } = receiver;
+    const { backlogLimit } = workflow.settings;
+    if (backlogLimit && !(await this.backlogs.hasRoom(workflow, backlogLimit))) {
+      return comeBackLater(429, `The workflow has ${backlogLimit} unfinished events, which is its backlogLimit`);
+    }
+    const arrival = new Arrival(this.storage, this.#ids);
+    const reception = await this.receptions.receive(exchange, receiver, arrival);
     if ('refusal' in reception) return reception.refusal;
 
-    const { workflow, node } = receiver;
-    const { outputs, answer } = reception;
-    const origin: Origin = { workflowId: workflow.snapshot.workflowId, snapshot: workflow.id, mode: 'webhook' };
+    const { outputs, answer, idempotency } = reception;
+    const { workflowId } = workflow.snapshot;
+    const origin: Origin = {
+      workflowId,
+      snapshot: workflow.id,
+      mode: 'webhook',
+      key: concurrencyKeyOf(workflow, outputs),
+    };
     const request = this.receptions.openRequest(answer, 0);
-    const start = { journal: journal(), at: Date.now(), origin, trigger: node.node.name, outputs, request };
-    const record = await startRecord(start, blobs);
-    const row = newExecution(record, this.bus.address);
-    exchange.executionId = id;
-    const isOurs = await patiently(() => this.storage.insert(row));
-    return isOurs ? this.receptions.acknowledge(exchange, record, answer) : this.#accept(exchange, receiver);
+    const start = { journal: arrival.id, at: Date.now(), origin, trigger: node.node.name, outputs, request };
+    let record = await startRecord(start, arrival);
+    if (idempotency)
+      return this.repeats.take({ exchange, arrival, record, answer, webhook: receiver.route }, idempotency);
+
+    for (;;) {
+      const row = newExecution(record, this.bus.address);
+      exchange.executionId = row.id;
+      if (await patiently(() => this.storage.insert(row))) return this.receptions.acknowledge(exchange, record, answer);
+      record = await arrival.under(this.#ids.next(Date.now()), record);
+    }
   }
+}
+
+function concurrencyKeyOf(workflow: PreparedWorkflow, outputs: Item[][]): string | undefined {
+  const value = workflow.concurrencyKey?.(outputs.flat()[0]!.json);
+  return value && hash('sha256', workflow.snapshot.workflowId + value, 'base64url').slice(0, KEY_LENGTH);
 }

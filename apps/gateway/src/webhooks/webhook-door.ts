@@ -7,7 +7,7 @@ import { NodeError, Outage } from '@millrace/workflow';
 import { Inject, Injectable } from '@nestjs/common';
 import { BodyTooLarge, Exchange, SenderGone } from './exchange.ts';
 import { Intake } from './intake.ts';
-import { refusal, unavailable } from './refusals.ts';
+import { comeBackLater, refusal } from './refusals.ts';
 import { Resumption } from './resumption.ts';
 
 const WEBHOOK_URL = /^\/webhook(-waiting|-test)?\//;
@@ -56,7 +56,7 @@ export class WebhookDoor {
     if (error instanceof SenderGone) return refusal(400, 'The body was cut short');
     if (error instanceof Outage) {
       this.log.warn('A webhook request got 503', error);
-      return unavailable();
+      return comeBackLater(503, 'The event could not be stored. Send it again');
     }
     if (error instanceof NodeError) this.log.warn('A webhook cannot take requests', error);
     else this.log.error('A webhook request failed', error);

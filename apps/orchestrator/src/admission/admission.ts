@@ -1,23 +1,19 @@
 import { randomUUID } from 'node:crypto';
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import { Catalog } from '@millrace/catalog';
 import { CONFIG, type Config } from '@millrace/config';
-import { decodeRecord } from '@millrace/journal';
-import { Bus, type ReadyNotice, type StepMessage } from '@millrace/messaging';
+import { Bus, type ReadyNotice } from '@millrace/messaging';
 import { Storage } from '@millrace/storage';
 import { Inject, Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
 import { Duties } from '../duties.ts';
 import { Lane } from './lane.ts';
+import { policyOf } from './policy.ts';
+import { type Batch, Round } from './round.ts';
 
-const MOST_CACHED_LANES = 1000;
-
-/** What has come for a lane since its last write. */
-interface Batch {
-  requests: ReadyNotice[];
-  releases: [journal: string, seq: number][];
-  /** Read the rows, even if the lane knows of no backlog. */
-  look: boolean;
-}
+const MOST_CACHED_LANES = 10_000;
+/** The backlog watch comes by in time for anything later. */
+const LONGEST_ALARM_MS = 2000;
 
 /**
  * Gives out each lane's slots, oldest first, with one compare-and-set for each batch.
@@ -29,9 +25,12 @@ export class Admission {
   readonly #batches = new Map<string, Batch | undefined>();
   readonly #lastWritten = new LRUCache<string, Lane>({ max: MOST_CACHED_LANES });
 
+  readonly #alarms = new Set<string>();
+
   constructor(
     @Inject(CONFIG) private readonly config: Config,
     private readonly storage: Storage,
+    private readonly catalog: Catalog,
     private readonly bus: Bus,
     private readonly duties: Duties,
   ) {}
@@ -45,6 +44,11 @@ export class Admission {
     this.#batchFor(lane).releases.push([journal, seq]);
   }
 
+  /** For a concurrency key that may have come free. */
+  wake(lane: string, key: string): void {
+    this.#batchFor(lane).keys.add(key);
+  }
+
   /** Admits rows whose notices were lost. */
   look(lane: string): void {
     this.#batchFor(lane).look = true;
@@ -54,7 +58,7 @@ export class Admission {
     let batch = this.#batches.get(name);
     if (!batch) {
       if (!this.#batches.has(name)) this.duties.track('Admission', this.#serve(name));
-      this.#batches.set(name, (batch = { requests: [], releases: [], look: false }));
+      this.#batches.set(name, (batch = { requests: [], releases: [], keys: new Set(), look: false }));
     }
     return batch;
   }
@@ -66,21 +70,35 @@ export class Admission {
         const batch = this.#batches.get(name);
         if (!batch) return;
         this.#batches.set(name, undefined);
-        let steps: StepMessage[] | undefined;
-        while (!steps) steps = await this.#attempt(name, batch);
-        this.duties.track('Publishing a step', Promise.all(steps.map((step) => this.bus.publishStep(step))));
+        let round: Round | undefined;
+        while (!round) round = await this.#attempt(name, batch);
+        this.duties.track('Publishing a step', Promise.all(round.steps.map((step) => this.bus.publishStep(step))));
+        this.#lookAt(name, round.againAt);
       }
     } finally {
       this.#batches.delete(name);
     }
   }
 
-  /** Gives the steps to publish, or nothing when the lane was not as this process thought. */
-  async #attempt(name: string, batch: Batch): Promise<StepMessage[] | undefined> {
+  #lookAt(name: string, time: number): void {
+    const delay = time - Date.now();
+    if (delay <= 0) return this.look(name);
+    if (delay > LONGEST_ALARM_MS || this.#alarms.has(name)) return;
+    this.#alarms.add(name);
+    this.duties.later(delay, () => {
+      this.#alarms.delete(name);
+      this.look(name);
+    });
+  }
+
+  /** Gives nothing when the lane was not as this process thought. */
+  async #attempt(name: string, batch: Batch): Promise<Round | undefined> {
+    const policy = policyOf((await this.catalog.live(name))?.settings ?? {}, this.config);
     const remembered = this.#lastWritten.get(name);
     this.#lastWritten.delete(name);
     const lane = remembered ?? Lane.from(await this.storage.cells.get(name));
-    const steps = await this.#apply(name, lane, batch);
+    const round = new Round(this.storage, name, lane, policy, batch);
+    await round.run();
     if (lane.changed) {
       const next = { version: randomUUID(), text: lane.toText() };
       if (!(await this.storage.cells.swap(name, lane.version, next))) return undefined;
@@ -91,28 +109,6 @@ export class Admission {
       return undefined;
     }
     this.#lastWritten.set(name, lane);
-    return steps;
-  }
-
-  async #apply(name: string, lane: Lane, { requests, releases, look }: Batch): Promise<StepMessage[]> {
-    const capacity = this.config.workflowConcurrency;
-    const now = Date.now();
-    const steps: StepMessage[] = [];
-    for (const [journal, seq] of releases) lane.release(journal, seq);
-    for (const { journal, seq, record } of requests) {
-      if (lane.request(journal, seq, now, capacity)) steps.push({ journal, seq: seq + 1, previous: record });
-    }
-    const free = capacity - lane.slots.size;
-    if (free > 0 && (look || lane.hasBacklog)) {
-      const rows = await this.storage.executions.queued(name, [...lane.slots.keys()], free);
-      for (const { id: journal, seq, start } of rows) {
-        lane.admit(journal, seq, now);
-        steps.push({ journal, seq: seq + 1, previous: seq === 0 ? decodeRecord(start) : undefined });
-      }
-      lane.hasBacklog = rows.length === free;
-    } else if (look) {
-      lane.hasBacklog = true;
-    }
-    return steps;
+    return round;
   }
 }

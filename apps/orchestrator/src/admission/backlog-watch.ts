@@ -1,3 +1,4 @@
+import { mainLaneOf } from '@millrace/journal';
 import { Storage } from '@millrace/storage';
 import { Injectable } from '@nestjs/common';
 import { Duties } from '../duties.ts';
@@ -7,18 +8,36 @@ import { Lane } from './lane.ts';
 const INTERVAL_MS = 1000;
 /** Most executions end sooner, and go from `new` to their final status in one write. */
 const SETTLED_AFTER_MS = 500;
+const SIDING_PAGE = 250;
 
 /** Keeps each lane in line with its rows, whichever notices and releases were lost. */
 @Injectable()
 export class BacklogWatch {
+  /** How far each siding has been walked. */
+  readonly #walked = new Map<string, string>();
+
   constructor(
     private readonly storage: Storage,
     private readonly admission: Admission,
     duties: Duties,
   ) {
     duties.every(INTERVAL_MS, 'The backlog watch', async () => {
-      await Promise.all((await storage.executions.lanes()).map((lane) => this.#review(lane)));
+      const names = await storage.executions.lanes();
+      const lanes = new Set(names.map(mainLaneOf));
+      const sidings = names.filter((name) => !lanes.has(name));
+      await Promise.all([
+        ...Array.from(lanes, (lane) => this.#review(lane)),
+        ...sidings.map((siding) => this.#walk(siding)),
+      ]);
     });
+  }
+
+  /** Finds the rows whose key came free while its release was lost, a page in each pass. */
+  async #walk(siding: string): Promise<void> {
+    const rows = await this.storage.executions.queued(siding, [], SIDING_PAGE, this.#walked.get(siding));
+    for (const { key } of rows) this.admission.wake(mainLaneOf(siding), key!);
+    if (rows.length === SIDING_PAGE) this.#walked.set(siding, rows.at(-1)!.id);
+    else this.#walked.delete(siding);
   }
 
   async #review(name: string): Promise<void> {

@@ -45,7 +45,7 @@ export class FollowUp extends EventEmitter<{ timer: [dueAt: number] }> {
     const { timer, mends, publishStep, status, slot } = consequencesOf(record);
     await this.reachOutside(record);
     if (timer) await this.storage.addTimer(timer);
-    if (mends) await this.storage.executions.patch(mends, { retrySuccessId: journal });
+    if (mends) await this.#mend(mends, journal);
     if (publishStep) await this.bus.publishStep({ journal, seq: seq + 1, previous: record });
     if (slot === 'request') {
       if (status) await this.storage.advance(status);
@@ -76,10 +76,18 @@ export class FollowUp extends EventEmitter<{ timer: [dueAt: number] }> {
     if (reply) this.bus.reply(reply.gateway, { journal, seq: reply.seq, content: reply.content });
   }
 
+  /** A retry of a retry mends the first failure too. */
+  async #mend(failed: string, retrySuccessId: string): Promise<void> {
+    await this.storage.executions.patch(failed, { retrySuccessId });
+    const earlier = (await this.storage.row(failed))?.retryOf;
+    if (earlier) await this.#mend(earlier, retrySuccessId);
+  }
+
   async #leaveLane(record: JournalRecord, status: StatusUpdate): Promise<void> {
     const { journal, seq, next, origin } = record;
     await this.storage.advance(status);
     this.admission.release(laneOf(record), journal, seq);
+    if (origin.key) this.admission.wake(laneOf(record), origin.key);
     if (next.kind === 'end' && journal === executionOf(journal)) {
       this.metrics.executions.inc({ workflow: origin.workflowId, status: next.status });
     }

@@ -51,7 +51,12 @@ async function receive(request: IncomingRequest, context: Context): Promise<Rece
     checkResponder(context);
     const item = itemOf(request, await readBody(request, context), login);
     const outputs = plan.methods.map((method) => (method === request.method ? [item] : []));
-    return { outputs, answer: plan.answer, headers: plan.headers ? { ...cors, ...plan.headers } : cors };
+    return {
+      outputs,
+      answer: plan.answer,
+      idempotency: plan.idempotency(item),
+      headers: plan.headers ? { ...cors, ...plan.headers } : cors,
+    };
   } catch (error) {
     if (error instanceof Refusal) return { refusal: error.reply, headers: cors };
     throw error;

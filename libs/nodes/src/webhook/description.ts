@@ -1,4 +1,5 @@
 import type { NodeDescription, Pair, Property } from '@millrace/node-kit';
+import { type IdempotencyOptions, idempotencyOptions } from './idempotency.ts';
 
 /** What a node needs to take a request. The Wait node has these too. */
 export interface RequestParameters {
@@ -9,7 +10,7 @@ export interface RequestParameters {
   responseCode?: number;
   responseData?: 'firstEntryJson' | 'allEntries' | 'firstEntryBinary' | 'noData';
   responseBinaryPropertyName?: string;
-  options: {
+  options: IdempotencyOptions & {
     allowedOrigins?: string;
     binaryData?: boolean;
     binaryPropertyName?: string;
@@ -249,6 +250,12 @@ export const description: NodeDescription = {
     },
     authenticationProperty,
     ...responseProperties,
-    { name: 'options', displayName: 'Options', type: 'collection', default: {}, options: requestOptions },
+    {
+      name: 'options',
+      displayName: 'Options',
+      type: 'collection',
+      default: {},
+      options: [...requestOptions, ...idempotencyOptions],
+    },
   ]),
 };

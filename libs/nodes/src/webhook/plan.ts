@@ -9,6 +9,7 @@ import {
   workflowReply,
 } from '@millrace/node-kit';
 import type { RequestParameters } from './description.ts';
+import { type IdempotencyOf, idempotencyOf } from './idempotency.ts';
 
 /** All that follows from the parameters alone. It is worked out once, and shared by every request. */
 export interface Plan {
@@ -20,6 +21,7 @@ export interface Plan {
   addresses?: AddressList;
   /** Empty when all are allowed. */
   origins: string[];
+  idempotency: IdempotencyOf;
 }
 
 const STARTED = { message: 'Workflow was started' };
@@ -39,6 +41,7 @@ export function planOf(parameters: RequestParameters): Plan {
       headers: responseMode === 'responseNode' && Object.keys(headers).length > 0 ? headers : undefined,
       addresses: addressesOf(listed(options.ipWhitelist)),
       origins: origins.includes('*') ? [] : origins,
+      idempotency: idempotencyOf(options),
     };
     plans.set(parameters, plan);
   }

@@ -6,6 +6,7 @@ import type { Chunks, Driver, Cells, Records, StaticDataStore, StoredRecord, Tim
 import { requireStoreFormat } from '../ranges.ts';
 import { mongoDocuments } from './documents.ts';
 import { mongoExecutions } from './executions.ts';
+import { mongoKeys } from './keys.ts';
 import { type BytesDoc, defineModels, type Models } from './models.ts';
 import { duplicatesOf, insertFirst, insertLean, isDuplicateKey, LATEST, MAY_BE_LOST, withPrefix } from './writes.ts';
 
@@ -48,6 +49,7 @@ export async function mongoDriver(url: string): Promise<Driver> {
     crashes: { add: (stepId, change) => count(stepId, { $inc: { count: change } }) },
     staticData: staticData(models),
     chunks: chunks(models),
+    keys: mongoKeys(models),
     documents: mongoDocuments(models),
     close: () => connection.close(),
   };
@@ -56,6 +58,10 @@ export async function mongoDriver(url: string): Promise<Driver> {
 /** `execution` is there to be the hashed shard key. */
 function toDoc({ id, bytes }: StoredRecord): { _id: string; execution: string; bytes: Uint8Array } {
   return { _id: id, execution: executionOf(id), bytes };
+}
+
+function fromDoc({ _id, bytes }: BytesDoc): StoredRecord {
+  return { id: _id, bytes: bytes.value() };
 }
 
 function records({ records: model }: Models): Records {
@@ -83,7 +89,7 @@ function records({ records: model }: Models): Records {
 function cells({ cells: model }: Models): Cells {
   return {
     get: async (key) => (await model.findById(key, { _id: 0 }).readConcern(LATEST).lean()) ?? undefined,
-    remove: async (workflowId) => void (await model.deleteMany({ _id: withPrefix(workflowId) })),
+    remove: async (prefix) => void (await model.deleteMany({ _id: withPrefix(prefix) })),
     swap: async (key, expected, next) => {
       const options = { ...MAY_BE_LOST, upsert: expected === undefined };
       try {
@@ -164,12 +170,13 @@ function staticData({ staticData: model }: Models): StaticDataStore {
 function chunks({ chunks: model }: Models): Chunks {
   return {
     put: async (batch) => void (await insertLean(model, batch.map(toDoc))),
-    withPrefix: async (prefix) => {
-      const found = await model
-        .find({ _id: withPrefix(prefix) })
+    get: async (ids) => (await model.find({ _id: { $in: ids } }).lean<BytesDoc[]>()).map(fromDoc),
+    page: async (prefix, afterId, limit) => {
+      const query = model
+        .find({ _id: { ...withPrefix(prefix), $gt: afterId } })
         .sort({ _id: 1 })
-        .lean<BytesDoc[]>();
-      return found.map(({ _id, bytes }) => ({ id: _id, bytes: bytes.value() }));
+        .limit(limit);
+      return (await query.lean<BytesDoc[]>()).map(fromDoc);
     },
   };
 }

@@ -1,12 +1,13 @@
-import type { StatusUpdate } from '@millrace/journal';
+import { isFinal, type StatusUpdate } from '@millrace/journal';
 import type { Model, mongo, QueryFilter } from 'mongoose';
-import type { ExecutionRow, Executions } from '../ports.ts';
-import { endOfPrefix } from '../ranges.ts';
+import type { ExecutionFilter, ExecutionRow, Executions, FailureGroup } from '../ports.ts';
+import { endOfPrefix, RARE_STATUSES } from '../ranges.ts';
 import type { ExecutionDoc, Models } from './models.ts';
 import { insertFirst, LATEST, MAY_BE_LOST, withPrefix } from './writes.ts';
 
-const REMOVABLE = ['lane', 'waitTill', 'stoppedAt', 'failedNode'] as const;
+const REMOVABLE = ['lane', 'waitTill', 'stoppedAt', 'failedNode', 'failure'] as const;
 const BY_LANE = { lane: 1, _id: 1 } as const;
+const BY_KEY = { key: 1, seq: -1, _id: 1 } as const;
 
 /** Executions that end in the same millisecond get the same update, and one statement for all is much cheaper. */
 function statusWrites(updates: StatusUpdate[]): mongo.AnyBulkWriteOperation<{ _id: string; seq: number }>[] {
@@ -16,14 +17,45 @@ function statusWrites(updates: StatusUpdate[]): mongo.AnyBulkWriteOperation<{ _i
     const $unset = Object.fromEntries(
       REMOVABLE.filter((name) => fields[name] === undefined).map((name) => [name, true]),
     );
+    if (isFinal(fields.status)) $unset.key = true;
     const filter = { _id: { $in: group.map(({ journal }) => journal) }, seq: { $lt: fields.seq } };
     return { updateMany: { filter, update: { $set: fields, $unset } as object, hint: '_id_' } };
   });
 }
 
+function queryOf(filter: ExecutionFilter): QueryFilter<ExecutionDoc> {
+  const {
+    statuses,
+    labels,
+    isMended,
+    isRetry,
+    stoppedBefore,
+    unlisted,
+    fromId = '',
+    belowId = endOfPrefix(''),
+    ...equal
+  } = filter;
+  const has = (wanted: boolean | undefined): object | undefined =>
+    wanted === undefined ? undefined : { $exists: wanted };
+  // Every `new` row is in a lane, so the two partial indexes together cover all but successes.
+  const isQueued = statuses?.includes('new') && !statuses.includes('success');
+  const tests = {
+    ...equal,
+    status: statuses && { $in: statuses },
+    $or: isQueued ? [{ lane: { $gt: '' } }, { status: { $in: RARE_STATUSES } }] : undefined,
+    labels: labels && { $all: labels },
+    retrySuccessId: has(isMended),
+    retryOf: has(isRetry),
+    stoppedAt: stoppedBefore && { $lt: stoppedBefore },
+    unlisted: has(unlisted === true),
+    _id: { $gte: fromId, $lt: belowId },
+  };
+  return Object.fromEntries(Object.entries(tests).filter(([, test]) => test !== undefined));
+}
+
 export function mongoExecutions({ executions, records, chunks, timers, counters }: Models): Executions {
-  async function find(filter: QueryFilter<ExecutionDoc>, limit = 0): Promise<ExecutionRow[]> {
-    const query = executions.find(filter, { start: 0, cause: 0 }).sort({ _id: -1 }).limit(limit);
+  async function find(filter: QueryFilter<ExecutionDoc>, limit = 0, skip = 0): Promise<ExecutionRow[]> {
+    const query = executions.find(filter, { start: 0, cause: 0 }).sort({ _id: -1 }).skip(skip).limit(limit);
     return (await query.readConcern(LATEST).lean()).map(({ _id, ...fields }) => ({ id: _id, ...fields }));
   }
 
@@ -51,16 +83,23 @@ export function mongoExecutions({ executions, records, chunks, timers, counters 
     start: async (id) =>
       (await executions.findById(id, { start: 1 }).readConcern(LATEST).lean<ExecutionDoc>())?.start.value(),
 
-    list: ({ statuses, fromId = '', belowId = endOfPrefix(''), ...equal }, limit) =>
-      find(
-        {
-          ...Object.fromEntries(Object.entries(equal).filter(([, value]) => value !== undefined)),
-          ...(statuses && { status: { $in: statuses } }),
-          _id: { $gte: fromId, $lt: belowId },
-          unlisted: { $exists: false },
-        },
-        limit,
-      ),
+    list: (filter, limit, skip) => find(queryOf(filter), limit, skip),
+
+    count: (filter) => executions.countDocuments(queryOf(filter)).readConcern(LATEST),
+
+    groups: (filter, limit) =>
+      executions
+        .aggregate<FailureGroup>()
+        .match(queryOf(filter))
+        .group({
+          _id: { workflowId: '$workflowId', failedNode: '$failedNode', failure: '$failure' },
+          ...{ count: { $sum: 1 }, firstId: { $min: '$_id' }, lastId: { $max: '$_id' } },
+        })
+        .sort({ count: -1, lastId: -1 })
+        .limit(limit)
+        .replaceRoot({ $mergeObjects: ['$_id', '$$ROOT'] })
+        .project({ _id: 0 })
+        .readConcern(LATEST),
 
     detached: (journal) => find({ _id: withPrefix(`${journal}.`) }),
 
@@ -75,13 +114,32 @@ export function mongoExecutions({ executions, records, chunks, timers, counters 
       }
     },
 
-    queued: async (lane, except, limit) => {
+    queued: async (lane, except, limit, afterId = '') => {
       const query = executions
-        .find({ lane, _id: { $nin: except } }, { seq: 1, start: 1 })
+        .find({ lane, _id: { $nin: except, $gt: afterId } }, { seq: 1, key: 1, start: 1 })
         .sort(BY_LANE)
         .hint(BY_LANE);
       const rows = await query.limit(limit).batchSize(limit).readConcern(LATEST).lean<ExecutionDoc[]>();
-      return rows.map(({ _id, seq, start }) => ({ id: _id, seq, start: start.value() }));
+      return rows.map(({ _id, seq, key, start }) => ({ id: _id, seq, key, start: start.value() }));
+    },
+
+    length: (lane, limit) => executions.countDocuments({ lane }, { limit, hint: BY_LANE }).readConcern(LATEST),
+
+    withKeys: async (keys, limit) => {
+      const query = executions
+        .find({ key: { $in: keys } }, { key: 1, seq: 1, lane: 1 })
+        .sort(BY_KEY)
+        .hint(BY_KEY);
+      const rows = await query.limit(limit).batchSize(limit).readConcern(LATEST).lean();
+      return rows.map(({ _id, key, seq, lane }) => ({ id: _id, key: key!, seq, lane }));
+    },
+
+    move: async (ids, from, to) => {
+      await executions.updateMany(
+        { _id: { $in: ids }, lane: from, seq: 0 },
+        { lane: to },
+        { ...MAY_BE_LOST, hint: '_id_' },
+      );
     },
 
     remove: async (ids) => {

@@ -1,5 +1,6 @@
 import { type Connection, type Model, type mongo, Schema, type SchemaDefinition } from 'mongoose';
 import type { NewExecution } from '../ports.ts';
+import { RARE_STATUSES } from '../ranges.ts';
 
 // Items and workflows are bytes or text here, never BSON fields, so keys and numbers come back as they went in.
 
@@ -13,6 +14,7 @@ export interface Models {
   executions: Model<ExecutionDoc>;
   records: Model<BytesDoc>;
   chunks: Model<BytesDoc>;
+  keys: Model<Keyed<{ bytes: Bytes; expiresAt?: number }>>;
   cells: Model<Keyed<{ version: string; text: string }>>;
   timers: Model<Keyed<{ journal: string; dueAt: number }>>;
   counters: Model<Keyed<{ count: number }>>;
@@ -39,12 +41,21 @@ export function defineModels(connection: Connection): Models {
         ...{ workflowId: String, snapshot: String, mode: String, status: String, seq: Number, lane: String },
         ...{ waitTill: Number, stoppedAt: Number, failedNode: String, unlisted: Boolean, parentId: String },
         ...{ retryOf: String, retrySuccessId: String, stopRequested: Boolean, tagIds: optionalList },
+        ...{ key: String, eventKey: String, failure: String, labels: optionalList, retryId: String },
         ...{ cause: String, start: Buffer },
       },
-      (schema) => schema.index({ workflowId: 1, _id: 1 }).index({ lane: 1, _id: 1 }, having('lane')),
+      (schema) =>
+        schema
+          .index({ workflowId: 1, _id: 1 })
+          .index({ lane: 1, _id: 1 }, having('lane'))
+          .index({ key: 1, seq: -1, _id: 1 }, having('key'))
+          .index({ status: 1, _id: 1 }, { partialFilterExpression: { status: { $in: RARE_STATUSES } } }),
     ),
     records: model('records', { execution: String, bytes: Buffer }),
     chunks: model('chunks', { execution: String, bytes: Buffer }),
+    keys: model('keys', { bytes: Buffer, expiresAt: Number }, (schema) =>
+      schema.index({ expiresAt: 1 }, having('expiresAt')),
+    ),
     cells: model('cells', { version: String, text: String }),
     timers: model('timers', { journal: String, dueAt: Number }, (schema) => schema.index({ dueAt: 1 })),
     counters: model('counters', { count: Number }),

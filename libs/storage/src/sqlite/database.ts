@@ -1,15 +1,23 @@
 import { DatabaseSync, type SQLInputValue, type StatementSync } from 'node:sqlite';
 import { FORMAT_VERSION } from '@millrace/journal';
-import { requireStoreFormat } from '../ranges.ts';
+import { RARE_STATUSES, requireStoreFormat } from '../ranges.ts';
+
+/** SQLite uses a partial index only for a query that repeats its condition word for word. */
+export const HAS_RARE_STATUS = `status IN ('${RARE_STATUSES.join("', '")}')`;
 
 const SCHEMA = `
   CREATE TABLE executions (
     id TEXT PRIMARY KEY, workflowId TEXT NOT NULL, snapshot TEXT NOT NULL, mode TEXT NOT NULL, status TEXT NOT NULL,
     seq INTEGER NOT NULL, lane TEXT, waitTill INTEGER, stoppedAt INTEGER, failedNode TEXT, unlisted INTEGER,
-    parentId TEXT, retryOf TEXT, retrySuccessId TEXT, stopRequested INTEGER, tagIds TEXT, cause TEXT NOT NULL
+    parentId TEXT, retryOf TEXT, retrySuccessId TEXT, stopRequested INTEGER, tagIds TEXT, cause TEXT NOT NULL,
+    key TEXT, eventKey TEXT, failure TEXT, labels TEXT, retryId TEXT
   ) WITHOUT ROWID;
   CREATE INDEX executionsByWorkflow ON executions (workflowId, id);
   CREATE INDEX executionsByLane ON executions (lane, id) WHERE lane IS NOT NULL;
+  CREATE INDEX executionsByKey ON executions (key, seq DESC, id) WHERE key IS NOT NULL;
+  CREATE INDEX executionsByStatus ON executions (status, id) WHERE ${HAS_RARE_STATUS};
+  CREATE TABLE keys (id TEXT PRIMARY KEY, bytes BLOB NOT NULL, expiresAt INTEGER);
+  CREATE INDEX keysByExpiry ON keys (expiresAt) WHERE expiresAt IS NOT NULL;
   CREATE TABLE records (id TEXT PRIMARY KEY, bytes BLOB NOT NULL);
   CREATE TABLE chunks (id TEXT PRIMARY KEY, bytes BLOB NOT NULL);
   CREATE TABLE cells (id TEXT PRIMARY KEY, version TEXT NOT NULL, text TEXT NOT NULL);

@@ -5,6 +5,7 @@ import { endOfPrefix } from '../ranges.ts';
 import { Database } from './database.ts';
 import { sqliteDocuments } from './documents.ts';
 import { sqliteExecutions } from './executions.ts';
+import { sqliteKeys } from './keys.ts';
 
 export function sqliteDriver(file: string): Driver {
   const db = new Database(file);
@@ -16,6 +17,7 @@ export function sqliteDriver(file: string): Driver {
     crashes: { add: async (stepId, change) => db.count(stepId, change) },
     staticData: staticData(db),
     chunks: chunks(db),
+    keys: sqliteKeys(db),
     documents: sqliteDocuments(db),
     close: async () => db.close(),
   };
@@ -47,11 +49,8 @@ function records(db: Database): Records {
 function cells(db: Database): Cells {
   return {
     get: async (key) => db.get('SELECT version, text FROM cells WHERE id = ?', key),
-    remove: async (workflowId) =>
-      db.write(
-        'synced',
-        () => void db.run('DELETE FROM cells WHERE id >= ? AND id < ?', workflowId, endOfPrefix(workflowId)),
-      ),
+    remove: async (prefix) =>
+      db.write('synced', () => void db.run('DELETE FROM cells WHERE id >= ? AND id < ?', prefix, endOfPrefix(prefix))),
     swap: async (key, expected, { version, text }) =>
       db.write('unsynced', () =>
         expected === undefined
@@ -108,7 +107,15 @@ function chunks(db: Database): Chunks {
       db.write('synced', () => {
         for (const { id, bytes } of batch) db.run('INSERT INTO chunks VALUES (?, ?) ON CONFLICT DO NOTHING', id, bytes);
       }),
-    withPrefix: async (prefix) =>
-      db.all('SELECT * FROM chunks WHERE id > ? AND id < ? ORDER BY id', prefix, endOfPrefix(prefix)),
+    get: async (ids) =>
+      db.all('SELECT * FROM chunks WHERE id IN (SELECT value FROM json_each(?))', JSON.stringify(ids)),
+    page: async (prefix, afterId, limit) =>
+      db.all(
+        'SELECT * FROM chunks WHERE id > max(?, ?) AND id < ? ORDER BY id LIMIT ?',
+        prefix,
+        afterId,
+        endOfPrefix(prefix),
+        limit,
+      ),
   };
 }

@@ -131,7 +131,7 @@ export class ExecutionsController {
   async #removeIfIdle(row: ExecutionRow): Promise<boolean> {
     const unfinished = await this.executions.unfinishedJournals(row);
     if (unfinished.length > (row.status === 'waiting' ? 1 : 0)) return false;
-    await this.storage.remove(row.id);
+    await this.storage.remove(row);
     return true;
   }
 

@@ -47,7 +47,12 @@ export class Retries {
     const snapshot = await this.#snapshotFor(failed, options);
     const journal = retryExecutionId(Date.now());
     await this.storage.remind(journal, Date.now() + LONGEST_COPY_MS);
-    const [first, last] = await this.#copy(failed.id, journal, { snapshot, mode: 'retry', retryOf: failed.id });
+    const [first, last] = await this.#copy(failed.id, journal, {
+      snapshot,
+      mode: 'retry',
+      retryOf: failed.id,
+      key: undefined,
+    });
     await this.storage.copyBlobs(failed.id, journal);
     const record = retryRecord(last, Date.now());
     const row = newExecution(first, failed.id, { seq: record.seq, retryOf: failed.id });

@@ -1,7 +1,7 @@
 import { type Catalog, type PreparedWorkflow, routesOf } from '@millrace/catalog';
 import { isTimeZone } from '@millrace/config';
 import type { PreparedNode } from '@millrace/node-kit';
-import type { WorkflowSettings } from '@millrace/workflow';
+import { messageOf } from '@millrace/workflow';
 import type { Problem } from '../api-error.ts';
 
 /** Settings that would change a run, with the only values that are implemented. */
@@ -41,7 +41,7 @@ export async function problemsOf(workflow: PreparedWorkflow, catalog: Catalog): 
     ...(productionTriggers(workflow).length > 0 ? [] : [noTrigger]),
     ...byNode.flat(),
     ...doubledRoutes(workflow),
-    ...settingsProblems(workflow.settings),
+    ...settingsProblems(workflow),
   ];
 }
 
@@ -76,13 +76,19 @@ function doubledRoutes(workflow: PreparedWorkflow): Problem[] {
   );
 }
 
-function settingsProblems(settings: WorkflowSettings): Problem[] {
+function settingsProblems(workflow: PreparedWorkflow): Problem[] {
+  const { settings } = workflow;
   const problems = Object.entries(LIMITED_SETTINGS)
     .filter(([name, allowed]) => settings[name] && !allowed.includes(settings[name]))
     .map(([name]) => ({ path: `settings.${name}`, message: `${JSON.stringify(settings[name])} is not supported` }));
   const { timezone } = settings;
   if (timezone && timezone !== 'DEFAULT' && !isTimeZone(timezone)) {
     problems.push({ path: 'settings.timezone', message: `"${timezone}" is not a time zone such as Europe/Berlin` });
+  }
+  try {
+    void workflow.concurrencyKey;
+  } catch (error) {
+    problems.push({ path: 'settings.concurrencyKey', message: messageOf(error) });
   }
   return problems;
 }

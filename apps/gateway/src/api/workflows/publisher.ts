@@ -42,6 +42,17 @@ export class Publisher {
     return published;
   }
 
+  /** Changes that one setting in production, whatever the draft holds. */
+  setPaused(id: string, paused: boolean): Promise<Stored<WorkflowDocument>> {
+    return this.workflows.change(id, async (workflow) => {
+      const { snapshot } = await this.catalog.snapshot(workflow.live);
+      const live = await this.catalog.keep(
+        this.catalog.prepare({ ...snapshot, settings: { ...snapshot.settings, paused } }),
+      );
+      return { ...workflow, settings: { ...workflow.settings, paused }, live: live.id };
+    });
+  }
+
   async dryRun(id: string, { versionId }: PublishBody): Promise<Problem[]> {
     const candidate = await this.#candidate(id, (await this.workflows.get(id)).value, versionId);
     return [...(await problemsOf(candidate, this.catalog)), ...(await takenRoutes(candidate, this.catalog))];

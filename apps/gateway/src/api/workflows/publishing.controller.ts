@@ -55,6 +55,20 @@ export class PublishingController {
     return this.views.of(await this.workflows.change(id, (workflow) => ({ ...workflow, activeVersionId: null })));
   }
 
+  @Post('pause')
+  @HttpCode(200)
+  @Operation('Start no more executions, while events still queue', answers.workflow)
+  async pause(@Param('id') id: string): Promise<WorkflowView> {
+    return this.views.of(await this.publisher.setPaused(id, true));
+  }
+
+  @Post('resume')
+  @HttpCode(200)
+  @Operation('Start executions again, oldest first', answers.workflow)
+  async resume(@Param('id') id: string): Promise<WorkflowView> {
+    return this.views.of(await this.publisher.setPaused(id, false));
+  }
+
   @Post('archive')
   @HttpCode(200)
   @Operation('Unpublish and archive a workflow', answers.workflow)

@@ -37,7 +37,11 @@ export class WorkflowRemoval {
     if (force) await this.stops.stopAll(unfinished);
     for await (const rows of this.executions.pages({ workflowId }))
       await this.storage.executions.remove(rows.map(({ id }) => id));
-    await Promise.all([this.storage.staticData.remove(workflowId), this.storage.cells.remove(workflowId)]);
+    await Promise.all([
+      this.storage.staticData.remove(workflowId),
+      this.storage.cells.remove(workflowId),
+      this.storage.keys.remove(`${workflowId}/`),
+    ]);
     await this.catalog.workflows.remove(workflowId);
     await this.versions.removeAll(workflowId);
   }
