@@ -61,7 +61,7 @@ describe('the sandbox gets', () => {
     '$json.list.map((n) => n)',
     '$json.text.repeat(1e9)',
     '$json.constructor',
-    '$now',
+    '$now.setZone("UTC")',
   ])('%s', async (code) => {
     expect((await evaluate(`{{ ${code} }}`)).value).toBe('sandboxed');
   });

@@ -34,6 +34,7 @@ export async function evaluateTemplates(
   const remainders: Remainder[] = [];
 
   for (const { template, parameter } of templates) {
+    frame.parameter = parameter;
     for (let position = 0; position < template.holes.length; position++) {
       const hole = template.holes[position]!;
       const column: unknown[] = [];

@@ -7,4 +7,4 @@ export { EXTENSION_CALLER, type Script, type ScriptTemplate, type SlowRequest } 
 export { leave, serialise } from './value.ts';
 export { type Frame, type Variable } from './variables/data.ts';
 export { EXPRESSION_VARIABLES, SHARED_VARIABLES } from './variables/sandboxed.ts';
-export { InputView, toIndex } from './variables/views.ts';
+export { InputView, toIndex, View } from './variables/views.ts';

@@ -11,6 +11,7 @@ export interface RunFacts {
   /** `$mode`: `webhook`, `error`, `retry`, `integrated`, ... */
   mode: string;
   nodeName: string;
+  nodeId?: string;
   nodeVersion: number;
   runIndex: number;
   prevNode: { name: string; outputIndex: number; runIndex: number };

@@ -107,7 +107,7 @@ function mayGrowPastLimit(receiver: unknown, name: string, [first, second]: unkn
   }
 }
 
-function isSmallScalar(value: unknown): boolean {
+export function isSmallScalar(value: unknown): boolean {
   return typeof value === 'string' ? value.length <= MAX_ARGUMENT_LENGTH : isScalar(value);
 }
 

@@ -4,6 +4,7 @@ import { DATA_FUNCTIONS, DATA_VARIABLES } from '../variables/data.ts';
 import { PositionView } from '../variables/views.ts';
 import { type Closure, DEFERRED, type FastFrame, member } from './access.ts';
 import { callMethod, checkReceiver, findFunction, isFastMethod, VIEW_METHODS } from './calls.ts';
+import { compileDate, compileDateReading } from './clock.ts';
 import { BINARY, UNARY } from './operators.ts';
 
 export interface FastExpression {
@@ -22,6 +23,8 @@ const SKIPPED = Symbol('skipped');
 export function compileFast(expression: Expression): FastExpression | undefined {
   if (expression.end - expression.start > MAX_SOURCE_LENGTH) return undefined;
   try {
+    const date = compileDate(expression, compileList);
+    if (date) return { run: date, onlyReads: false };
     return { run: compile(expression), onlyReads: onlyReads(expression) };
   } catch (thrown) {
     if (thrown === DEFERRED) return undefined;
@@ -44,9 +47,9 @@ function compile(node: AnyNode): Closure {
     case 'ParenthesizedExpression':
       return compile(node.expression);
     case 'MemberExpression':
-      return compileMember(node);
+      return compileDateReading(node, compileList) ?? compileMember(node);
     case 'CallExpression':
-      return compileCall(node);
+      return compileDateReading(node, compileList) ?? compileCall(node);
     case 'ChainExpression': {
       const chain = compile(node.expression);
       return (frame) => {

@@ -1,12 +1,15 @@
 import { type Item, isObject } from '@millrace/workflow';
 import type { Reader } from '../reader.ts';
 import { ExecutionView } from './execution.ts';
+import { ownParameters } from './parameters.ts';
 import { InputView, NodeView, toOutput, toRun } from './views.ts';
 
 /** Where an expression stands: in one node run, at one input item. */
 export interface Frame {
   reader: Reader;
   index: number;
+  /** The path of the parameter that is being evaluated. */
+  parameter?: string;
 }
 
 export type Variable = (frame: Frame) => unknown;
@@ -33,7 +36,8 @@ export const DATA_VARIABLES: Record<string, Variable> = {
   $execution: ({ reader }) => new ExecutionView(reader),
   $mode: ({ reader }) => reader.facts.mode,
   $nodeVersion: ({ reader }) => reader.facts.nodeVersion,
-  $parameter: ({ reader }) => reader.nodeParameters(reader.facts.nodeName),
+  $parameter: ownParameters,
+  $nodeId: ({ reader }) => reader.facts.nodeId,
   $resumeWebhookUrl: ({ reader }) => reader.resumeUrl(),
   $vars: ({ reader }) => reader.variables(),
 };
@@ -43,6 +47,9 @@ export const DATA_FUNCTIONS: Record<string, FrameFunction> = {
   $: ({ reader, index }, [node]) => new NodeView(reader, index, node),
   $items: ({ reader }, [node, output, run]): Item[] =>
     typeof node === 'string' ? reader.output(node, toOutput(output) ?? 0, toRun(run)) : reader.input(),
+  // The second argument says where the item came from, which is always this node's input.
+  $getPairedItem: ({ reader, index }, [node, , link]) =>
+    new NodeView(reader, index, node).pairedItem(isObject(link) ? link.item : link),
 };
 
 const min: FrameFunction = (_frame, values) => Math.min(...values.map(Number));
