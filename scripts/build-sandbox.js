@@ -36,12 +36,13 @@ function buildGuests(outdir) {
 function buildChild(outdir) {
   return build({
     ...shared,
-    entryPoints: [join(sources, 'child/main.ts')],
-    outfile: join(outdir, 'child.mjs'),
+    entryPoints: { child: join(sources, 'child/main.ts'), python: join(sources, 'python/thread.ts') },
+    outdir,
+    outExtension: { '.js': '.mjs' },
     platform: 'node',
     format: 'esm',
     alias: { 'isolated-vm': './isolated-vm/index.cjs' },
-    external: ['./isolated-vm/index.cjs'],
+    external: ['./isolated-vm/index.cjs', '@pydantic/monty'],
   });
 }
 

@@ -21,6 +21,7 @@ function sandboxIn(directory: string): Provider {
         memoryMb: config.sandboxMemoryMb,
         expressionTimeoutMs: config.expressionTimeoutSeconds * 1000,
         codeTimeoutMs: config.codeTimeoutSeconds * 1000,
+        modules: config.codeModules,
         onRestart: () => metrics.sandboxRestarts.inc(),
       }),
   };

@@ -2,8 +2,10 @@ import type { Item } from '@millrace/workflow';
 import type { Outputs } from './result.ts';
 
 export interface CodeTask {
-  /** The body of an async function. */
+  /** The body of an async function, or a Python script that may `return`. */
   source: string;
+  /** Default: JavaScript. */
+  language?: 'python';
   mode: 'allItems' | 'eachItem';
   /** What the source gets as `items`. Default: the node's input. */
   items?: Item[];

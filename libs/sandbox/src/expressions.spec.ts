@@ -90,3 +90,15 @@ test.each(Object.keys(READERS))('an outage passes through %s', async (name) => {
   };
   await expect(READERS[name](scope)).rejects.toBe(outage);
 });
+
+test('an expression reads its node id, the parameters beside it, and a linked item', async () => {
+  const scope = scopeOf([{ n: 1 }, { n: 2 }], { nodeId: 'id' });
+  scope.nodeParameters = () => ({ name: 'top', list: { rows: [{ name: 'a' }, { name: 'b' }] } });
+  const reads = `[$nodeId, $parameter['&name'], $parameter.name, $getPairedItem('Before', {}, { item: 1 }).json.n]`;
+  const templates = [reads, `${reads}.map((each) => each)`].map((code) => ({
+    template: compileTemplate(`{{ ${code} }}`, 'text'),
+    parameter: 'list.rows[1].value',
+  }));
+  const expected = [['id', 'b', 'top', 1]];
+  expect(await evaluateTemplates(templates, scope, [0], sandbox)).toEqual([expected, expected]);
+});

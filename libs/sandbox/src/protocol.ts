@@ -4,8 +4,11 @@ import type { RunFacts, SlowRequest, StaticDataKind } from '@millrace/expression
 import type { Item, JsonObject } from '@millrace/workflow';
 import type { Answer } from './answer.ts';
 
-/** Each is a bundle of its own, and no isolate runs both. */
-export type Guest = 'expressions' | 'code';
+/** Each is a bundle of its own, and no cell runs two. */
+export type Guest = 'expressions' | 'code' | 'python';
+
+/** What `require` can give. */
+export type CodeModule = 'crypto' | 'buffer' | 'luxon';
 
 export interface Limits {
   memoryMb: number;
@@ -75,6 +78,7 @@ export interface ExpressionReport {
 
 export interface CodeWork extends Work {
   source: string;
+  modules: CodeModule[];
   /** Absent when the source runs once for all items. */
   each?: { itemIndexes: number[]; stopAtFailure: boolean; stopAfterMs?: number };
 }

@@ -1,7 +1,7 @@
 import { execFile } from 'node:child_process';
-import { mkdtemp, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
+import { mkdir, mkdtemp, rm } from 'node:fs/promises';
 import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
 import type { RunFacts, RunScope } from '@millrace/expressions';
 import { type CodeResult, type CodeTask, filesIn } from '@millrace/node-kit';
@@ -10,6 +10,8 @@ import type { CodeRun } from './client/code-task.ts';
 import { Sandbox, type SandboxOptions } from './sandbox.ts';
 
 const BUILD_SCRIPT = new URL('../../../scripts/build-sandbox.js', import.meta.url).href;
+/** Inside the checkout, where the Python interpreter's package can be found. */
+const BUILDS = fileURLToPath(new URL('../../../.cache', import.meta.url));
 
 export interface Built {
   open(options?: Partial<SandboxOptions>): Sandbox;
@@ -18,7 +20,8 @@ export interface Built {
 }
 
 export async function buildForTests(): Promise<Built> {
-  const directory = await mkdtemp(join(tmpdir(), 'millrace-sandbox-'));
+  await mkdir(BUILDS, { recursive: true });
+  const directory = await mkdtemp(join(BUILDS, 'sandbox-'));
   const build = 'import(process.argv[1]).then(({ buildSandbox }) => buildSandbox(process.argv[2]))';
   await promisify(execFile)(process.execPath, ['-e', build, BUILD_SCRIPT, directory]);
   const opened: Sandbox[] = [];
@@ -83,7 +86,7 @@ export function runSource(
   source: string,
   given: Partial<CodeRun & CodeTask> = {},
 ): Promise<CodeResult> {
-  const { scope = scopeOf([{}]), mode = 'allItems', stopAtFailure } = given;
+  const { scope = scopeOf([{}]), mode = 'allItems', language, stopAtFailure } = given;
   const items = given.items ?? scope.input();
   const blobs: Buffer[] = [];
   const files = filesIn({
@@ -91,7 +94,7 @@ export function runSource(
     get: (key) => Promise.resolve(blobs[Number(key)]!),
   });
   const run = { scope, items, itemIndexes: [...items.keys()], files, signal: new AbortController().signal, ...given };
-  return sandbox.runCode({ source, mode, stopAtFailure }, run);
+  return sandbox.runCode({ source, language, mode, stopAtFailure }, run);
 }
 
 /** The JSON of what a source returns. Throws its first failure. */

@@ -21,8 +21,24 @@ const FUNCTIONS =
   Object.values Boolean Number String encodeURIComponent parseFloat parseInt $if $ifEmpty $fromAI $min $max $average $not $items $`);
 const VARIABLES =
   oneOf(`$json $json.a $json.a $json.b $json.c $json.a $json.b $input $input.item $input.last() $input.all() $('Before')
-  $('Before').item $('Before').first().json $node.Before $node['Before'].json $('Nowhere') $itemIndex $workflow $execution $vars $binary $more`);
+  $('Before').item $('Before').first().json $node.Before $node['Before'].json $('Nowhere') $itemIndex $workflow $execution $vars $binary $more $parameter $parameter['&mode'] $getPairedItem('Before',null,{item:1})`);
 const LITERALS = oneOf(`0 1 2 -1 1.5 '' 'a' '1' ',' 'Before' true false null undefined`);
+
+const AMOUNTS = fc.oneof(
+  oneOf(
+    `1 -40 1.5 1e20 'day' 'week' 7,'days' 1,'month' 2,'x' {days:3} {months:-5,hour:2} {day:'a'} $json.a $json.b,'hours' null`,
+  ),
+  fc.constant(''),
+);
+const MOVE = written(
+  (name, args) => `.${name}(${args})`,
+  oneOf('plus minus startOf endOf beginningOf endOfMonth set toUTC'),
+  AMOUNTS,
+);
+const DATE = written((start, moves) => start + moves.join(''), oneOf('$now $today'), fc.array(MOVE, { maxLength: 2 }));
+const READING =
+  oneOf(`.toISO() .toISODate() .toISOTime() .toFormat('ccc,DDDD,ZZZZ') .toFormat($json.a) .format() .format('HH:mm') .toMillis()
+  .toSeconds() .toUnixInteger() .toString() .year .weekNumber .hour`);
 
 const { expression } = fc.letrec((tie) => {
   const any = tie('expression');
@@ -43,7 +59,12 @@ const { expression } = fc.letrec((tie) => {
     ),
     expression: fc.oneof(
       { maxDepth: 3 },
-      fc.oneof(VARIABLES, VARIABLES, LITERALS),
+      fc.oneof(
+        VARIABLES,
+        VARIABLES,
+        LITERALS,
+        written((date, reading) => date + reading, DATE, READING),
+      ),
       { weight: 4, arbitrary: tie('chain') },
       written((name, args) => `${name}(${args})`, FUNCTIONS, list),
       written(
@@ -79,7 +100,10 @@ const setting = fc.constantFrom(
 );
 
 async function outcome(template, text) {
-  const scope = scopeOf(JSON.parse(text));
+  const scope = scopeOf(JSON.parse(text), {
+    timezone: 'Europe/Berlin',
+    frozen: { now: Date.UTC(2024, 2, 30, 23, 30), seed: '' },
+  });
   const [values] = await evaluateTemplates([{ template, parameter: 'p' }], scope, [0, 1, 2, 3], sandbox, {
     $more: { a: [1] },
   });
@@ -93,13 +117,18 @@ async function outcome(template, text) {
 
 test('the fast path gives what the sandbox gives', async () => {
   let fast = 0;
-  const property = fc.asyncProperty(expression, setting, rows, async (code, [style, before, after], data) => {
-    const template = compileTemplate(`${before}{{ ${code} }}${after}`, style);
-    if (template.holes[0]?.fast) fast++;
-    const sandboxed = { ...template, holes: template.holes.map((hole) => ({ ...hole, fast: undefined })) };
-    const text = JSON.stringify(data);
-    expect(await outcome(template, text)).toEqual(await outcome(sandboxed, text));
-  });
+  const property = fc.asyncProperty(
+    fc.oneof({ weight: 9, arbitrary: expression }, DATE),
+    setting,
+    rows,
+    async (code, [style, before, after], data) => {
+      const template = compileTemplate(`${before}{{ ${code} }}${after}`, style);
+      if (template.holes[0]?.fast) fast++;
+      const sandboxed = { ...template, holes: template.holes.map((hole) => ({ ...hole, fast: undefined })) };
+      const text = JSON.stringify(data);
+      expect(await outcome(template, text)).toEqual(await outcome(sandboxed, text));
+    },
+  );
   await fc.assert(property, { seed: 1, numRuns: 2000 });
   expect(fast).toBeGreaterThan(1800);
 }, 120_000);

@@ -1,4 +1,4 @@
-import { expect, test } from '@jest/globals';
+import { expect, jest, test } from '@jest/globals';
 import { NodeError } from '@millrace/node-kit';
 import { prepareNode, runNode } from '@millrace/node-kit/testing';
 import { code } from './index.ts';
@@ -12,12 +12,15 @@ test.each([
   expect(prepareNode(code, { parameters: { jsCode } }).traits.effect).toBe(effect);
 });
 
-test('Python is refused by name, but what is left of it in a JavaScript node is not', () => {
-  const pythonCode = 'return _items';
-  expect(prepareNode(code, { parameters: { language: 'python', pythonCode } }).problems).toEqual([
-    expect.stringContaining('python'),
-  ]);
-  expect(prepareNode(code, { parameters: { jsCode: 'return items', pythonCode } }).problems).toEqual([]);
+test.each([
+  ['python', { source: 'return _items', language: 'python' }],
+  ['pythonNative', { source: 'return _items', language: 'python' }],
+  ['javaScript', { source: 'return items', language: undefined }],
+])('%s runs its own source, and not what is left of the other', async (language, task) => {
+  const runCode = jest.fn(async (_task) => ({ outputs: [[]] }));
+  const parameters = { language, jsCode: 'return items', pythonCode: 'return _items' };
+  await runNode(code, { parameters, context: { runCode } });
+  expect(runCode.mock.calls[0][0]).toMatchObject(task);
 });
 
 test('a failure for all items fails the node, and one for each item only the item', async () => {

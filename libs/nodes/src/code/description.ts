@@ -2,14 +2,15 @@ import type { NodeDescription } from '@millrace/node-kit';
 
 export interface CodeParameters {
   mode: 'runOnceForAllItems' | 'runOnceForEachItem';
-  language: 'javaScript';
+  language: 'javaScript' | 'python' | 'pythonNative';
   jsCode: string;
+  pythonCode: string;
 }
 
 export const description: NodeDescription = {
   name: 'n8n-nodes-base.code',
   displayName: 'Code',
-  description: 'Runs JavaScript in the sandbox, once for all items or once for each.',
+  description: 'Runs JavaScript or Python in the sandbox, once for all items or once for each.',
   version: [1, 2],
   properties: [
     {
@@ -29,10 +30,20 @@ export const description: NodeDescription = {
       type: 'options',
       default: 'javaScript',
       noDataExpression: true,
-      options: [{ name: 'JavaScript', value: 'javaScript' }],
+      options: [
+        { name: 'JavaScript', value: 'javaScript' },
+        { name: 'Python', value: 'pythonNative' },
+        { name: 'Python (older name)', value: 'python' },
+      ],
     },
-    { name: 'jsCode', displayName: 'JavaScript', type: 'string', default: '', evaluation: 'never' },
-    // Declared so that the Python left behind in a JavaScript node is dropped, and Python is refused by `language`.
+    {
+      name: 'jsCode',
+      displayName: 'JavaScript',
+      type: 'string',
+      default: '',
+      evaluation: 'never',
+      displayOptions: { show: { language: ['javaScript'] } },
+    },
     {
       name: 'pythonCode',
       displayName: 'Python',

@@ -8,6 +8,11 @@ const MODES = { runOnceForAllItems: 'allItems', runOnceForEachItem: 'eachItem' }
 
 export const code: NodeType<CodeParameters> = {
   description,
-  traits: ({ jsCode, mode }) => traitsOf(jsCode, MODES[mode]),
-  run: (context) => runScript(context, context.typed.jsCode, MODES[context.typed.mode]),
+  traits: ({ jsCode = '', mode }) => traitsOf(jsCode, MODES[mode]),
+  run: (context) => {
+    const { language, jsCode, pythonCode, mode } = context.typed;
+    return language === 'javaScript'
+      ? runScript(context, jsCode, MODES[mode])
+      : runScript(context, pythonCode, MODES[mode], 'python');
+  },
 };

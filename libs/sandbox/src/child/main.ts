@@ -7,7 +7,7 @@ import { type Surroundings, TaskRun } from './task-run.ts';
 const CLOCK_MS = 100;
 
 const limits = JSON.parse(process.argv[2]!) as Limits;
-const pool = new Pool(limits.memoryMb);
+const pool = new Pool(limits);
 const runs = new Map<number, TaskRun>();
 let isGivingUp = false;
 

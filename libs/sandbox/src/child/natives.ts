@@ -1,14 +1,18 @@
-import { hash } from 'node:crypto';
+import { constants, hash } from 'node:crypto';
 import type { Natives } from '@millrace/expressions/guest';
 import { transliterate } from 'transliteration';
+import type { CryptoCall } from '../crypto-calls.ts';
+import type { CryptoDesk } from './crypto-desk.ts';
 
 export interface GuestNatives extends Natives {
   /** The standard name of a charset. Throws for one that is not known. */
   charset(label: string): string;
   decode(bytes: Uint8Array, charset: string, options: { fatal: boolean; ignoreBOM: boolean }): string;
+  crypto: CryptoCall;
+  cryptoConstants(): object;
 }
 
-const NATIVES: GuestNatives = {
+const NATIVES: Omit<GuestNatives, 'crypto'> = {
   hash: (algorithm, text) => hash(algorithm, text),
   transliterate: (text) => transliterate(text),
   parseUrl(text) {
@@ -18,9 +22,14 @@ const NATIVES: GuestNatives = {
   encodeForm: (pairs) => new URLSearchParams(pairs).toString(),
   charset: (label) => new TextDecoder(label).encoding,
   decode: (bytes, charset, options) => new TextDecoder(charset, options).decode(bytes),
+  cryptoConstants: () => ({ ...constants }),
 };
 
-export function callNative(name: keyof GuestNatives, args: unknown[]): unknown {
-  if (!Object.hasOwn(NATIVES, name)) throw new Error(`There is no native function "${name}"`);
-  return (NATIVES[name] as (...args: unknown[]) => unknown)(...args);
+/** How the guest of one cell calls them. */
+export function nativesWith(desk: CryptoDesk): (name: keyof GuestNatives, args: unknown[]) => unknown {
+  const natives: GuestNatives = { ...NATIVES, crypto: (...call) => desk.call(...call) };
+  return (name, args) => {
+    if (!Object.hasOwn(natives, name)) throw new Error(`There is no native function "${name}"`);
+    return (natives[name] as (...args: unknown[]) => unknown)(...args);
+  };
 }

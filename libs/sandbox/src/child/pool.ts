@@ -1,5 +1,7 @@
-import type { Task } from '../protocol.ts';
-import { Cell } from './cell.ts';
+import type { Limits, Task } from '../protocol.ts';
+import type { Cell } from './cell.ts';
+import { IsolateCell } from './isolate-cell.ts';
+import { PythonCell } from './python-cell.ts';
 
 /** Most tasks take far less than a new isolate does, so a task waits this long for a busy one first. */
 const PATIENCE_MS = 10;
@@ -32,7 +34,7 @@ export class Pool {
   /** The longest idle first. */
   readonly #idle = new Map<Cell, { group: Group; since: number }>();
 
-  constructor(private readonly memoryMb: number) {}
+  constructor(private readonly limits: Limits) {}
 
   admit(applicant: Applicant): void {
     const name = `${applicant.task.guest}:${applicant.task.key}`;
@@ -52,7 +54,7 @@ export class Pool {
 
   /** Disposes of the cells that have been idle too long. */
   trim(): void {
-    const isLarge = process.memoryUsage.rss() > this.memoryMb * 2 ** 20;
+    const isLarge = process.memoryUsage.rss() > this.limits.memoryMb * 2 ** 20;
     this.#evict(isLarge ? IDLE_MS_WHEN_LARGE : IDLE_MS);
   }
 
@@ -92,7 +94,8 @@ export class Pool {
     if (!first || group.isLoading || group.size >= MOST_CELLS_OF_A_KEY) return;
     group.size++;
     group.isLoading = true;
-    const cell = new Cell(first.task.guest, this.memoryMb);
+    const { guest } = first.task;
+    const cell = guest === 'python' ? new PythonCell(this.limits) : new IsolateCell(guest, this.limits.memoryMb);
     // A guest that cannot load ends the process, by an unhandled rejection.
     void cell.ready.then(() => {
       group.isLoading = false;

@@ -34,7 +34,7 @@ export class TaskRun implements Applicant, Tenant {
 
   get #timeoutMs(): number {
     const { codeTimeoutMs, expressionTimeoutMs } = this.surroundings.limits;
-    return this.task.guest === 'code' ? codeTimeoutMs : expressionTimeoutMs;
+    return this.task.guest === 'expressions' ? expressionTimeoutMs : codeTimeoutMs;
   }
 
   async runIn(cell: Cell): Promise<void> {
@@ -132,7 +132,7 @@ export class TaskRun implements Applicant, Tenant {
   }
 
   #subject(): string {
-    return this.task.guest === 'code' ? 'The code' : 'An expression';
+    return this.task.guest === 'expressions' ? 'An expression' : 'The code';
   }
 
   #outOfMemory(): string {

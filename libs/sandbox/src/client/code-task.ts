@@ -2,7 +2,7 @@ import { type RunScope, ScopeReader } from '@millrace/expressions';
 import { type CodeResult, type CodeTask, type Files, type ItemFailure, toNodeError } from '@millrace/node-kit';
 import { isObject, type Item, type JsonObject, whenLoaded } from '@millrace/workflow';
 import { valueOf } from '../answer.ts';
-import type { CodeReport, CodeWork } from '../protocol.ts';
+import type { CodeModule, CodeReport, CodeWork } from '../protocol.ts';
 import { actionsOf, type Http } from './actions.ts';
 import { changesBuiltIns } from './built-ins.ts';
 import { answerCall, inputAt, readsOf } from './reads.ts';
@@ -24,26 +24,33 @@ export interface CodeRun {
   signal: AbortSignal;
 }
 
-export async function runCode(supervisor: Supervisor, task: CodeTask, run: CodeRun): Promise<CodeResult> {
-  const { source, mode, stopAtFailure = false } = task;
+export async function runCode(
+  supervisor: Supervisor,
+  task: CodeTask,
+  run: CodeRun,
+  modules: CodeModule[],
+): Promise<CodeResult> {
+  const { source, language, mode, stopAtFailure = false } = task;
   const { scope, files, http, signal } = run;
   const reader = new ScopeReader(scope, run.items);
   const itemIndexes = http ? run.itemIndexes.slice(0, ITEMS_OF_A_PART) : run.itemIndexes;
   const facts = await whenLoaded(() => scope.facts);
   const work: CodeWork =
     mode === 'allItems'
-      ? { facts, source, input: { items: reader.input() } }
+      ? { facts, source, modules, input: { items: reader.input() } }
       : {
           facts,
           source,
+          modules,
           input: inputAt(reader, itemIndexes),
           each: { itemIndexes, stopAtFailure, stopAfterMs: http && PART_MS },
         };
 
   const text = await supervisor.run({
-    guest: 'code',
-    key: facts.isolationKey,
-    spoils: changesBuiltIns(source),
+    // Nothing of a Python run outlasts it, so all workflows share the same threads.
+    ...(language === 'python'
+      ? { guest: 'python', key: '' }
+      : { guest: 'code', key: facts.isolationKey, spoils: changesBuiltIns(source) }),
     work: JSON.stringify(work),
     answer: (call, isBlocking) => answerCall(call, isBlocking ? readsOf(scope, reader) : actionsOf(files, http)),
     signal,

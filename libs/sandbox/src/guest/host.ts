@@ -26,6 +26,11 @@ export function attach(reference: Read, native: Native): void {
   }
 }
 
+/** For a guest that is not in an isolate. */
+export function readThrough(call: (text: string) => string): void {
+  ask = call;
+}
+
 /** Keeps the last turn for `recall`. What a turn throws fails the task. */
 export function turnsOf(take: (wake: Wake) => Turn): (...wake: Wake) => Turn {
   let last: Turn = {};

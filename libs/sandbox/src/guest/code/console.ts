@@ -1,7 +1,7 @@
 import { serialise } from '@millrace/expressions/guest';
 
 const MOST_LINES = 1000;
-const MOST_CHARACTERS = 100_000;
+export const MOST_CHARACTERS = 100_000;
 const WRITERS = ['log', 'info', 'warn', 'error', 'debug', 'trace', 'dir', 'table', 'group', 'groupCollapsed'];
 
 let lines: string[] = [];
@@ -20,7 +20,7 @@ export function takeLogs(): string[] {
   return taken;
 }
 
-function write(...values: unknown[]): void {
+export function write(...values: unknown[]): void {
   if (room <= 0) return;
   const line = values.map(show).join(' ');
   const isLast = line.length >= room || lines.length === MOST_LINES - 1;

@@ -10,6 +10,7 @@ import { installEncodings } from './encodings.ts';
 import { takeTurn, TIMERS } from './event-loop.ts';
 import { FormData } from './form-data.ts';
 import { helpersFor } from './helpers.ts';
+import { requireOf } from './modules.ts';
 import { compileSource, failureOf } from './source.ts';
 import { type CodeFrame, FOR_ALL_ITEMS, FOR_EACH_ITEM } from './variables.ts';
 
@@ -27,7 +28,7 @@ async function run(text: string): Promise<string> {
   const returned: string[] = [];
   useTimezone(work.facts.timezone);
   // As a global, it is `this.helpers` in every plain function too.
-  Object.assign(globalThis, { helpers: helpersFor(reader), module: { exports: {} } });
+  Object.assign(globalThis, { helpers: helpersFor(reader), module: { exports: {} }, require: requireOf(work.modules) });
 
   for (const index of each?.itemIndexes ?? [0]) {
     try {
@@ -52,15 +53,17 @@ function write(value: object, what: string): string {
   }
 }
 
-function require(name: unknown): never {
-  throw new Error(`The module "${String(name)}" cannot be loaded: code has no modules`);
-}
-
 export const connect: Connect = (read, native) => {
   attach(read, native);
   installConsole();
   installEncodings();
-  Object.assign(globalThis, TIMERS, { FormData, require, global: globalThis, helpers: undefined, module: undefined });
+  Object.assign(globalThis, TIMERS, {
+    FormData,
+    require: undefined,
+    global: globalThis,
+    helpers: undefined,
+    module: undefined,
+  });
   restoreGlobals = rememberGlobals();
   return turnsOf((wake) => takeTurn(wake, run));
 };

@@ -32,7 +32,7 @@ function* evaluate(work: ExpressionWork): Generator<void, ExpressionReport> {
       freeze(frozen, frozen ? `${nodeName}:${runIndex}:${parameter}:${position}:${index}` : '');
       try {
         run ??= prepareScript(script, work.variables);
-        column.push(answerWith(leave(run({ reader, index }), form)));
+        column.push(answerWith(leave(run({ reader, index, parameter }), form)));
       } catch (thrown) {
         if (!(thrown instanceof NodeError)) warn(messageOf(thrown), parameter);
         column.push(thrown instanceof NodeError ? refusal(thrown) : answerWith(leave(undefined, form)));
