@@ -3,7 +3,7 @@ import { Client, eventually, outputOf } from '../harness/client.ts';
 import { EMBEDDED } from '../harness/instance.ts';
 import { startRecipient } from '../harness/recipient.ts';
 import { sharedInstance } from '../harness/shared-instance.ts';
-import { call, called, chain, fail, set, subWorkflow, waitForRequest } from '../harness/workflows.ts';
+import { call, called, chain, fail, node, set, subWorkflow, waitForRequest } from '../harness/workflows.ts';
 
 const instance = sharedInstance(EMBEDDED);
 let client: Client;
@@ -78,25 +78,46 @@ test('a retry repeats no earlier effect, outlives its original, and is not made 
   expect(outputOf(await client.execution(retry.id), 'Sub')).toEqual([{ v: 'yes' }]);
 });
 
-test('executions are listed, retried and deleted by filter', async () => {
-  const workflow = await client.publish([asNumber()], { responseMode: 'lastNode' });
-  for (const n of ['x', 1, 'y']) await client.reaches((await workflow.send({ n })).id, n === 1 ? 'success' : 'error');
-  const count = async (query: object) => (await client.executionsOf(workflow.id, query)).length;
-  expect([
-    await count({ failedNode: 'Parse' }),
-    await count({ status: 'error,success' }),
-    await count({ mode: 'retry' }),
-  ]).toEqual([2, 3, 0]);
+test('failures are found by node, cause and custom data, and grouped by cause', async () => {
+  const workflow = await client.publish([
+    node('Note', 'executionData', 1.1, {
+      dataToSave: { values: [{ key: 'order', value: '={{ $json.body.order }}' }] },
+    }),
+    node('Fail', 'stopAndError', 1, { errorMessage: '={{ $json.body.why }}' }),
+  ]);
+  const reasons = ['No order 10023 for ada@example.com', 'No order ord_7Yx2 for bo@example.com', 'Status 503'];
+  for (const [order, why] of reasons.entries())
+    await client.reaches((await workflow.send({ order: `o=${order}`, why })).id, 'error');
+  const get = async (path: string, query = {}) =>
+    (
+      await client.api(
+        'GET',
+        `/executions/${path}?${new URLSearchParams({ workflowId: workflow.id, ...query }).toString()}`,
+      )
+    ).body;
+  const { data } = await get('failures');
+  expect(data).toMatchObject([
+    { cause: 'No order … for …', failedNode: 'Fail', count: 2 },
+    { cause: 'Status 503', count: 1 },
+  ]);
+  const filters = [
+    { cause: data[0].cause },
+    { failedNode: 'Fail' },
+    { customData: 'order=o=1' },
+    { status: 'success,error' },
+    { mode: 'retry' },
+  ];
+  expect(await Promise.all(filters.map(async (query) => (await get('count', query)).count))).toEqual([2, 3, 1, 3, 0]);
+});
 
-  await workflow.change([set('Parse', 'mended')]);
-  const failed = { workflowId: workflow.id, status: ['error'] };
-  expect((await client.api('POST', '/executions/retry', { ...failed, usePublished: true })).body).toEqual({
-    retried: 2,
-  });
-  await eventually(async () => (await count({ mode: 'retry', status: 'success' })) === 2);
-  expect((await client.api('POST', '/executions/retry', failed)).body).toEqual({ retried: 0 });
-  expect((await client.api('POST', '/executions/delete', failed)).body).toEqual({ deleted: 2 });
-  expect(await count({})).toBe(3);
+test('two retries of one execution at once make its effects once', async () => {
+  const outside = await startRecipient();
+  const workflow = await client.publish([asNumber(), call('Call', outside.url)]);
+  const { id } = await client.reaches((await workflow.send({ n: 'x' })).id, 'error');
+  await workflow.change([set('Parse', 'mended'), call('Call', outside.url)]);
+  await Promise.all([1, 2, 3].map(() => client.api('POST', `/executions/${id}/retry`, { usePublished: true })));
+  outside.close();
+  expect([outside.calls.length, (await client.executionsOf(workflow.id, { mode: 'retry' })).length]).toEqual([1, 1]);
 });
 
 test('a workflow that keeps no successes lists only its failures', async () => {

@@ -17,6 +17,7 @@ test('every GET of the OpenAPI document gives the answer that it describes', asy
   const ids = {
     workflows: workflow.id,
     executions: execution.id,
+    operations: await made('/operations', { action: 'stop', filter: { status: ['waiting'] } }),
     tags: await made('/tags', { name: 'red' }),
     variables: await made('/variables', { key: 'a', value: 'b' }),
     credentials: await made('/credentials', { name: 'Key', type: 'httpBearerAuth', data: { token: 't' } }),

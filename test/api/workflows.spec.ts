@@ -16,7 +16,7 @@ test.each([
   ['PATCH', '/workflows/x', {}, {}, 405, 'wrong_method'],
   ['GET', '/executions/x', undefined, {}, 400, 'invalid'],
   ['GET', '/executions/1', undefined, {}, 404, 'not_found'],
-  ['POST', '/executions/delete', { status: ['error'], workflow: 'misspelt' }, {}, 400, 'invalid'],
+  ['POST', '/executions/stop', { status: ['error'], workflow: 'misspelt' }, {}, 400, 'invalid'],
   ['GET', '/workflows', undefined, { 'x-n8n-api-key': '' }, 401, 'unauthorized'],
 ])('%s %s with %j and %j is %i %s', async (method, path, sent, headers, status, code) => {
   expect(await client.api(method, path, sent, headers)).toMatchObject({

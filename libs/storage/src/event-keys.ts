@@ -1,7 +1,5 @@
-import { Batcher } from '@millrace/concurrency';
-import type { Payload } from '@millrace/journal';
-import { fromBytes, toBytes } from '@millrace/journal';
-import type { KeyEntry, Keys } from './ports.ts';
+import { fromBytes, type Payload, toBytes } from '@millrace/journal';
+import type { Keys } from './ports.ts';
 
 const KEPT_MS = 7 * 24 * 3_600_000;
 
@@ -17,19 +15,20 @@ export interface FirstEvent {
 
 /** Idempotency keys. They outlive their executions, so deleting history lets no event run twice. */
 export class EventKeys {
-  readonly #claims = new Batcher<KeyEntry, Uint8Array>((entries) => this.keys.claim(entries));
-
-  constructor(private readonly keys: Keys) {}
+  constructor(
+    private readonly store: {
+      keys: Keys;
+      claim(id: string, value: FirstEvent, expiresAt: number): Promise<FirstEvent>;
+    },
+  ) {}
 
   /** Gives the first event under that key, which may be this one. */
-  async claim(id: string, event: FirstEvent): Promise<FirstEvent> {
-    return fromBytes(
-      await this.#claims.add({ id, bytes: toBytes(event), expiresAt: Date.now() + KEPT_MS }),
-    ) as FirstEvent;
+  claim(id: string, event: FirstEvent): Promise<FirstEvent> {
+    return this.store.claim(id, event, Date.now() + KEPT_MS);
   }
 
   async get(id: string): Promise<FirstEvent | undefined> {
-    const bytes = await this.keys.get(id);
+    const bytes = await this.store.keys.get(id);
     return bytes && (fromBytes(bytes) as FirstEvent);
   }
 
@@ -40,6 +39,6 @@ export class EventKeys {
   /** Call before the execution is removed. */
   async spend(id: string, spent: NonNullable<FirstEvent['spent']>): Promise<void> {
     const event = await this.get(id);
-    if (event && !event.spent) await this.keys.replace(id, toBytes({ ...event, spent }));
+    if (event && !event.spent) await this.store.keys.replace(id, toBytes({ ...event, spent }));
   }
 }

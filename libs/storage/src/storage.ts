@@ -3,6 +3,7 @@ import { Batcher } from '@millrace/concurrency';
 import {
   decodeRecord,
   acceptedAt,
+  fromBytes,
   type JournalRecord,
   laneOf,
   type Payload,
@@ -16,6 +17,7 @@ import { BlobStore, type StreamingBlobs } from './blob-store.ts';
 import { EventKeys } from './event-keys.ts';
 import type {
   KeyedRow,
+  KeyEntry,
   Keys,
   Crashes,
   Documents,
@@ -84,6 +86,7 @@ export class Storage {
   readonly #appends = new Batcher<StoredRecord, boolean>((records) => this.records.insert(records));
   readonly #advances = new Batcher<StatusUpdate>((updates) => this.executions.advance(updates));
   readonly #timers = new Batcher<Timer>((timers) => this.timers.add(timers));
+  readonly #claims = new Batcher<KeyEntry, Uint8Array>((entries) => this.keys.claim(entries));
   readonly #removals = new Batcher<string>((ids) => this.executions.remove(ids));
   readonly #rows = new Batcher<string, ExecutionRow | undefined>(async (ids) => {
     const rows = new Map((await this.executions.get(ids)).map((row) => [row.id, row]));
@@ -103,13 +106,18 @@ export class Storage {
     this.staticData = reportingOutages(driver.staticData);
     this.documents = reportingOutages(driver.documents);
     this.keys = reportingOutages(driver.keys);
-    this.eventKeys = new EventKeys(this.keys);
+    this.eventKeys = new EventKeys(this);
     this.#blobs = new BlobStore(reportingOutages(driver.chunks));
   }
 
   /** False when the id is taken by an execution of another cause. */
   insert(row: NewExecution): Promise<boolean> {
     return this.#inserts.add(row);
+  }
+
+  /** Gives the first value that was stored under the id, which may be this one. */
+  async claim<Value>(id: string, value: Value, expiresAt?: number): Promise<Value> {
+    return fromBytes(await this.#claims.add({ id, bytes: toBytes(value), expiresAt })) as Value;
   }
 
   /** Tells whether the record won. */

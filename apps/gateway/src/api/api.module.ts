@@ -5,6 +5,8 @@ import { Executions } from './executions/executions.ts';
 import { Retries } from './executions/retries.ts';
 import { Stops } from './executions/stops.ts';
 import { ExecutionViews } from './executions/views.ts';
+import { OperationsController } from './operations/operations.controller.ts';
+import { Operations } from './operations/operations.ts';
 import { ReferenceController } from './reference/reference.controller.ts';
 import { TagsController } from './tags/tags.controller.ts';
 import { Tags } from './tags/tags.ts';
@@ -24,6 +26,7 @@ import { Workflows } from './workflows/workflows.ts';
   controllers: [
     CredentialsController,
     ExecutionsController,
+    OperationsController,
     PublishingController,
     ReferenceController,
     TagsController,
@@ -36,6 +39,7 @@ import { Workflows } from './workflows/workflows.ts';
     Executions,
     ExecutionViews,
     Importer,
+    Operations,
     Publisher,
     Retries,
     Stops,

@@ -1,3 +1,4 @@
+import { FAILED_STATUSES } from '@millrace/journal';
 import { type ExecutionRow, Storage } from '@millrace/storage';
 import { Body, Controller, Delete, Get, HttpCode, Param, Post, Put, Query, Res } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
@@ -7,17 +8,17 @@ import * as answers from '../reference/answers.ts';
 import { Operation } from '../reference/operation.ts';
 import { tagIdsBody, Tags, type TagView } from '../tags/tags.ts';
 import { Executions } from './executions.ts';
-import { obstacleTo, Retries } from './retries.ts';
+import { Retries } from './retries.ts';
 import {
   executionId,
   filterOf,
+  filterQuery,
   getQuery,
   type GetQuery,
   type ListQuery,
   listQuery,
   retryBody,
   type RetryOptions,
-  retrySelectionBody,
   type Selection,
   selectionBody,
 } from './schemas.ts';
@@ -27,6 +28,7 @@ import { type ExecutionView, ExecutionViews, summaryOf } from './views.ts';
 /** Characters of JSON after which a page with data ends early. */
 const FULL_PAGE = 32 * 1024 * 1024;
 const READ_TOGETHER = 8;
+const MOST_GROUPS = 100;
 
 const Id = (): ParameterDecorator => Param('id', { schema: executionId });
 
@@ -54,6 +56,22 @@ export class ExecutionsController {
     return { data, nextCursor: rows.length > data.length ? cursorAfter(data.at(-1)!.id) : null };
   }
 
+  @Get('count')
+  @Operation('Count executions', answers.count('count'))
+  async count(@Query({ schema: filterQuery }) selection: Selection): Promise<{ count: number }> {
+    return { count: await this.storage.executions.count(filterOf(selection)) };
+  }
+
+  @Get('failures')
+  @Operation('Group unresolved failures by workflow, node and cause, the largest group first', answers.failures)
+  async failures(@Query({ schema: filterQuery }) selection: Selection): Promise<{ data: object[] }> {
+    const filter = { ...filterOf({ status: [...FAILED_STATUSES], ...selection }), isMended: false, isRetry: false };
+    const groups = await this.storage.executions.groups(filter, MOST_GROUPS);
+    return {
+      data: groups.map(({ failure = null, failedNode = null, ...group }) => ({ ...group, failedNode, cause: failure })),
+    };
+  }
+
   @Get(':id')
   @Operation('Read an execution with its tree of jobs', answers.execution)
   async get(@Id() id: string, @Query({ schema: getQuery }) { includeData }: GetQuery): Promise<ExecutionView> {
@@ -64,7 +82,7 @@ export class ExecutionsController {
   @Operation('Delete an execution', answers.execution)
   async remove(@Id() id: string): Promise<object> {
     const row = await this.executions.get(id);
-    if (!(await this.#removeIfIdle(row))) throw new ApiError(400, 'running', 'The execution is running. Stop it first');
+    await this.executions.remove(row);
     return summaryOf(row);
   }
 
@@ -82,8 +100,6 @@ export class ExecutionsController {
   @Operation('Retry an execution from its failed node', answers.execution)
   async retry(@Id() id: string, @Body({ schema: retryBody }) options: RetryOptions): Promise<ExecutionView> {
     const row = await this.executions.get(id);
-    const obstacle = obstacleTo(row, options);
-    if (obstacle) throw new ApiError(409, 'not_retryable', obstacle);
     return this.views.of(await this.retries.outcomeOf(await this.retries.start(row, options)), true);
   }
 
@@ -92,26 +108,6 @@ export class ExecutionsController {
   @Operation('Stop executions by filter', answers.count('stopped'))
   async stopAll(@Body({ schema: selectionBody }) selection: Selection): Promise<{ stopped: number }> {
     return { stopped: await this.stops.stopAll(filterOf(selection)) };
-  }
-
-  /** Answers when the retries are accepted. An execution that is a retry itself is left to its original. */
-  @Post('retry')
-  @HttpCode(200)
-  @Operation('Retry executions by filter', answers.count('retried'))
-  async retryAll(@Body({ schema: retrySelectionBody }) body: Selection & RetryOptions): Promise<{ retried: number }> {
-    const retried = await this.executions.countEach(filterOf(body), async (row) => {
-      if (obstacleTo(row, body) || (row.retryOf && body.mode !== 'retry')) return false;
-      await this.retries.start(row, body);
-      return true;
-    });
-    return { retried };
-  }
-
-  @Post('delete')
-  @HttpCode(200)
-  @Operation('Delete executions by filter', answers.count('deleted'))
-  async removeAll(@Body({ schema: selectionBody }) selection: Selection): Promise<{ deleted: number }> {
-    return { deleted: await this.executions.countEach(filterOf(selection), (row) => this.#removeIfIdle(row)) };
   }
 
   @Get(':id/tags')
@@ -126,13 +122,6 @@ export class ExecutionsController {
     const [tags] = await Promise.all([this.tags.require(tagIds), this.executions.get(id)]);
     await this.storage.executions.patch(id, { tagIds });
     return tags;
-  }
-
-  async #removeIfIdle(row: ExecutionRow): Promise<boolean> {
-    const unfinished = await this.executions.unfinishedJournals(row);
-    if (unfinished.length > (row.status === 'waiting' ? 1 : 0)) return false;
-    await this.storage.remove(row);
-    return true;
   }
 
   async #withData(rows: ExecutionRow[]): Promise<ExecutionView[]> {

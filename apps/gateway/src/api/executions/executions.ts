@@ -1,7 +1,7 @@
 import { consequencesOf, isFinal } from '@millrace/journal';
 import { type ExecutionFilter, type ExecutionRow, Storage } from '@millrace/storage';
 import { Injectable } from '@nestjs/common';
-import { notFound } from '../api-error.ts';
+import { ApiError, notFound } from '../api-error.ts';
 
 const PAGE = 250;
 
@@ -22,8 +22,8 @@ export class Executions {
     const last = isFinal(row.status) ? undefined : await this.storage.lastRecord(row.id);
     if (!last || last.seq <= row.seq) return row;
     const update = consequencesOf(last).status;
-    const { status = 'running', waitTill, stoppedAt, failedNode, unlisted = row.unlisted } = update ?? {};
-    return { ...row, status, waitTill, stoppedAt, failedNode, unlisted };
+    const { status = 'running', waitTill, stoppedAt, failedNode, failure, unlisted = row.unlisted } = update ?? {};
+    return { ...row, status, waitTill, stoppedAt, failedNode, failure, unlisted };
   }
 
   /** The journals of an execution that have not ended: its own, and those of its detached jobs. */
@@ -44,10 +44,11 @@ export class Executions {
     }
   }
 
-  /** Acts on each execution that fits, and counts those for which `act` says that it did. */
-  async countEach(filter: ExecutionFilter, act: (row: ExecutionRow) => Promise<boolean>): Promise<number> {
-    let count = 0;
-    for await (const rows of this.pages(filter)) count += (await Promise.all(rows.map(act))).filter(Boolean).length;
-    return count;
+  /** Only one that is finished or suspended, and has no detached job that goes on. */
+  async remove(row: ExecutionRow): Promise<void> {
+    const unfinished = await this.unfinishedJournals(row);
+    if (unfinished.length > (row.status === 'waiting' ? 1 : 0))
+      throw new ApiError(400, 'running', 'The execution is running. Stop it first');
+    await this.storage.remove(row);
   }
 }

@@ -2,11 +2,11 @@ import { Catalog } from '@millrace/catalog';
 import { during, poll } from '@millrace/concurrency';
 import { CONFIG, type Config } from '@millrace/config';
 import {
+  acceptedAt,
   copyForRetry,
   isFinal,
   type JournalRecord,
   laneOf,
-  type Origin,
   retryExecutionId,
   retryRecord,
 } from '@millrace/journal';
@@ -22,12 +22,11 @@ import type { RetryOptions } from './schemas.ts';
 const LONGEST_COPY_MS = 3_600_000;
 const RECORDS_PER_WRITE = 200;
 
-/** Why an execution must not be retried. Running it twice would make its effects twice. */
-export function obstacleTo({ status, retrySuccessId }: ExecutionRow, { force }: RetryOptions): string | undefined {
-  if (status === 'success') return 'The execution succeeded, so there is nothing to retry';
-  if (force) return undefined;
-  if (!isFinal(status)) return `The execution is ${status}. Stop it first, or send {"force": true}`;
-  return retrySuccessId && `The retry ${retrySuccessId} has succeeded. Send {"force": true} to run another`;
+/** All that decides a retry's records. The first one stored counts, so two callers at once make one retry. */
+interface Intent {
+  journal: string;
+  snapshot: string;
+  lastSeq: number;
 }
 
 /** A retry is a new execution whose journal begins with a copy of the old one's, so either can be deleted alone. */
@@ -42,21 +41,19 @@ export class Retries {
     private readonly executions: Executions,
   ) {}
 
-  /** Gives the new execution's id. */
+  /** Gives the new execution's id. Refuses a retry that would make effects twice, unless it is forced. */
   async start(failed: ExecutionRow, options: RetryOptions): Promise<string> {
-    const snapshot = await this.#snapshotFor(failed, options);
-    const journal = retryExecutionId(Date.now());
+    const obstacle = await this.#obstacleTo(failed, options);
+    if (obstacle) throw new ApiError(409, 'not_retryable', obstacle);
+    const intent = await this.#intend(failed, await this.#snapshotFor(failed, options));
+    const { journal } = intent;
     await this.storage.remind(journal, Date.now() + LONGEST_COPY_MS);
-    const [first, last] = await this.#copy(failed.id, journal, {
-      snapshot,
-      mode: 'retry',
-      retryOf: failed.id,
-      key: undefined,
-    });
+    const [first, last] = await this.#copy(failed.id, intent);
     await this.storage.copyBlobs(failed.id, journal);
-    const record = retryRecord(last, Date.now());
-    const row = newExecution(first, failed.id, { seq: record.seq, retryOf: failed.id });
-    if (!(await this.storage.append(record)) || !(await this.storage.insert(row))) return this.start(failed, options);
+    const record = retryRecord(last, acceptedAt(journal));
+    await this.storage.append(record);
+    await this.storage.insert(newExecution(first, failed.id, { seq: record.seq, retryOf: failed.id }));
+    await this.storage.executions.patch(failed.id, { retryId: journal });
     this.bus.ready({ lane: laneOf(record), journal, seq: record.seq, record });
     return journal;
   }
@@ -72,6 +69,19 @@ export class Retries {
       during(this.config.answerTimeoutSeconds * 1000),
     );
     return settled ?? this.executions.get(id);
+  }
+
+  async #obstacleTo(
+    { status, retryId, retrySuccessId }: ExecutionRow,
+    { force }: RetryOptions,
+  ): Promise<string | undefined> {
+    if (status === 'success') return 'The execution succeeded, so there is nothing to retry';
+    if (force) return undefined;
+    if (!isFinal(status)) return `The execution is ${status}. Stop it first, or send {"force": true}`;
+    if (retrySuccessId) return `The retry ${retrySuccessId} has succeeded. Send {"force": true} to run another`;
+    const latest = retryId && (await this.storage.row(retryId));
+    if (!latest || (isFinal(latest.status) && latest.status !== 'success')) return undefined;
+    return `The retry ${retryId} is ${latest.status}. Send {"force": true} to run another`;
   }
 
   async #snapshotFor(failed: ExecutionRow, { loadWorkflow, usePublished }: RetryOptions): Promise<string> {
@@ -92,19 +102,34 @@ export class Retries {
     return (await this.catalog.keep(workflow)).id;
   }
 
+  async #intend({ id, workflowId, retryId = '' }: ExecutionRow, snapshot: string): Promise<Intent> {
+    const last = await this.storage.lastRecord(id);
+    if (!last) throw notFound('execution', id);
+    const expiresAt = Date.now() + LONGEST_COPY_MS / 2;
+    // Its records are stored before its row, so nothing else would show that the id is another retry's.
+    let journal = retryExecutionId(Date.now());
+    while ((await this.storage.claim(`retry/${journal}`, id, expiresAt)) !== id) journal = retryExecutionId(Date.now());
+    return this.storage.claim(
+      `${workflowId}/retry/${id}/${retryId}`,
+      { journal, snapshot, lastSeq: last.seq },
+      expiresAt,
+    );
+  }
+
   /** Gives the first and the last copy. The first belongs in the row, so it is not stored here. */
-  async #copy(from: string, journal: string, changes: Partial<Origin>): Promise<[JournalRecord, JournalRecord]> {
+  async #copy(retryOf: string, { journal, snapshot, lastSeq }: Intent): Promise<[JournalRecord, JournalRecord]> {
     let first: JournalRecord | undefined;
     let last: JournalRecord | undefined;
     const batch: JournalRecord[] = [];
     const flush = (): Promise<unknown> => Promise.all(batch.splice(0).map((copy) => this.storage.append(copy)));
-    for await (const record of this.storage.scan(from)) {
-      last = copyForRetry(record, journal, { ...record.origin, ...changes });
+    for await (const record of this.storage.scan(retryOf)) {
+      if (record.seq > lastSeq) break;
+      last = copyForRetry(record, journal, { ...record.origin, snapshot, mode: 'retry', retryOf, key: undefined });
       if (!first) first = last;
       else if (batch.push(last) === RECORDS_PER_WRITE) await flush();
     }
     await flush();
-    if (!first || !last) throw notFound('execution', from);
+    if (!first || last?.seq !== lastSeq) throw notFound('execution', retryOf);
     return [first, last];
   }
 }

@@ -1,4 +1,4 @@
-import { executionIdAt, FINAL_STATUSES, OPEN_STATUSES, type Status } from '@millrace/journal';
+import { executionIdAt, FAILED_STATUSES, FINAL_STATUSES, labelOf, OPEN_STATUSES, type Status } from '@millrace/journal';
 import type { ExecutionFilter } from '@millrace/storage';
 import { z } from 'zod';
 import { commaList, flag, pageQuery } from '../paging.ts';
@@ -17,41 +17,54 @@ const time = z
 
 export const executionId = z.string().regex(/^\d+$/, 'Expected an execution id, which is a decimal number');
 
-const filter = z.object({
+const entry = z.string().regex(/=/, 'Expected key=value');
+
+export const filterQuery = z.object({
   workflowId: z.string().optional(),
   status: statuses.optional(),
   mode: z.string().optional(),
   failedNode: z.string().optional(),
+  cause: z.string().optional(),
+  customData: z.union([entry, z.array(entry)]).optional(),
   parentId: executionId.optional(),
   startedAfter: time.optional(),
   startedBefore: time.optional(),
   projectId: z.string().optional(),
 });
 
-const retryOptions = z.object({
+export const retryOptions = z.object({
   loadWorkflow: z.boolean().default(false),
   usePublished: z.boolean().default(false),
   force: z.boolean().default(false),
 });
 
 export const getQuery = z.object({ includeData: flag });
-export const listQuery = filter.extend({ ...pageQuery.shape, ...getQuery.shape });
+export const listQuery = filterQuery.extend({ ...pageQuery.shape, ...getQuery.shape });
 export const retryBody = retryOptions.prefault({});
 /** A call that changes many executions must say which: it needs a status, and a misspelt filter is refused. */
-export const selectionBody = filter.required({ status: true }).strict();
-export const retrySelectionBody = selectionBody.extend(retryOptions.shape);
+export const selectionBody = filterQuery.required({ status: true }).strict();
 
 export type GetQuery = z.infer<typeof getQuery>;
 export type ListQuery = z.infer<typeof listQuery>;
 export type RetryOptions = z.infer<typeof retryOptions>;
-export type Selection = z.infer<typeof filter>;
+export type Selection = z.infer<typeof filterQuery>;
+
+function labelOfEntry(text: string): string {
+  const mark = text.indexOf('=');
+  return labelOf(text.slice(0, mark), text.slice(mark + 1));
+}
 
 export function filterOf(selection: Selection): ExecutionFilter {
-  const { workflowId, status, mode, failedNode, parentId, startedAfter, startedBefore, projectId } = selection;
+  const { workflowId, status, mode, failedNode, cause, customData, parentId, startedAfter, startedBefore, projectId } =
+    selection;
   const firstIdAt = (at: number): string => executionIdAt(Math.min(Math.max(at, 0), 10 ** 13 - 1), 0);
   return {
     workflowId,
-    statuses: isOtherProject(projectId) ? [] : status,
+    statuses: isOtherProject(projectId)
+      ? []
+      : (status ?? ((cause ?? failedNode) === undefined ? undefined : [...FAILED_STATUSES])),
+    failure: cause,
+    labels: customData === undefined ? undefined : [customData].flat().map(labelOfEntry),
     mode,
     failedNode,
     parentId,

@@ -19,7 +19,7 @@ export class Stops {
   /** `late` means that the execution had ended by itself. */
   async stop(row: ExecutionRow): Promise<'stopped' | 'requested' | 'late'> {
     const journals = await this.executions.unfinishedJournals(row);
-    await this.#request(journals);
+    await this.request(journals);
     const ended = await poll(async () => {
       const rows = await Promise.all(journals.map((journal) => this.storage.row(journal)));
       return rows.every((each) => !each || isFinal(each.status)) ? rows : undefined;
@@ -28,11 +28,16 @@ export class Stops {
     return ended.some((each) => each?.status === 'canceled') ? 'stopped' : 'late';
   }
 
-  stopAll(filter: ExecutionFilter): Promise<number> {
-    return this.executions.countEach(filter, async (row) => !isFinal(row.status) && (await this.stop(row)) !== 'late');
+  async stopAll(filter: ExecutionFilter): Promise<number> {
+    let count = 0;
+    for await (const rows of this.executions.pages(filter)) {
+      const outcomes = await Promise.all(rows.filter(({ status }) => !isFinal(status)).map((row) => this.stop(row)));
+      count += outcomes.filter((outcome) => outcome !== 'late').length;
+    }
+    return count;
   }
 
-  async #request(journals: string[]): Promise<void> {
+  async request(journals: string[]): Promise<void> {
     await Promise.all(journals.map((journal) => this.storage.requestStop(journal)));
     await Promise.allSettled(journals.map((journal) => this.bus.mend(journal)));
   }

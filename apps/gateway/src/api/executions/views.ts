@@ -54,6 +54,7 @@ export function summaryOf(row: ExecutionRow): ExecutionView {
     retryOf,
     retrySuccessId,
     failedNode,
+    cause: row.failure ?? null,
     parentId,
   };
 }

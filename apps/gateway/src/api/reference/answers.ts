@@ -85,6 +85,7 @@ export const execution = z.object({
   retryOf: id.nullable(),
   retrySuccessId: id.nullable(),
   failedNode: z.string().nullable(),
+  cause: z.string().nullable(),
   parentId: id.nullable(),
   createdAt: date.optional(),
   workflowVersionId: id.optional(),
@@ -94,6 +95,27 @@ export const execution = z.object({
   customData: z.record(z.string(), z.string()).optional(),
   workflowData: anyObject.optional(),
 });
+
+export const failures = z.object({
+  data: z.array(
+    execution
+      .pick({ workflowId: true, failedNode: true, cause: true })
+      .extend({ count: z.int(), firstId: id, lastId: id }),
+  ),
+});
+
+export const operation = z.looseObject({
+  id,
+  action: z.string(),
+  status: z.enum(['running', 'finished', 'canceled']),
+  total: z.int(),
+  done: z.int(),
+  skipped: z.int(),
+  lastSkipped: z.string().optional(),
+  ...dated,
+});
+
+export const operationOrTotal = z.union([operation, count('total')]);
 
 export function page(entry: z.ZodType): z.ZodType {
   return z.object({ data: z.array(entry), nextCursor: z.string().nullable() });
