@@ -10,6 +10,7 @@ export async function startRecipient() {
   const server = createServer(async ({ url }, response) => {
     calls.push(url!);
     if (url!.startsWith('/held')) await released;
+    if (url === '/busy') response.setHeader('retry-after', 7200).statusCode = 429;
     response.setHeader('content-type', 'application/json').end('{}');
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');

@@ -59,6 +59,27 @@ test('only the part of an effect that was in flight repeats, with the same time 
   );
 });
 
+test.each([
+  { dedupeValue: '={{ $json.body.n }}' },
+  { logic: 'removeItemsUpToStoredIncrementalKey', incrementalDedupeValue: '={{ $json.body.n }}' },
+])('what Remove Duplicates has added is still new to its own step when that comes again: %j', async (parameters) => {
+  const { client } = await rig.startAll();
+  const seen = node('Seen', 'removeDuplicates', 2, { operation: 'removeItemsSeenInPreviousExecutions', ...parameters });
+  const workflow = await client.publish([seen, call('Call', `=${rig.outside.url}/{{ $json.body.n }}`)]);
+  loseResultOnce(1);
+  for (const n of [1, 1, 2]) await client.reaches((await workflow.send({ n })).id, 'success');
+  expect(rig.outside.calls).toEqual(['/1', '/2']);
+});
+
+test('a backoff honours Retry-After, and shows the execution as waiting', async () => {
+  const { client } = await rig.startAll();
+  const workflow = await client.publish([
+    { ...call('Call', `${rig.outside.url}/busy`), retryOnFail: true, retryBackoff: 'exponential' },
+  ]);
+  const { startedAt, waitTill } = await client.reaches((await workflow.send()).id, 'waiting');
+  expect(Math.round((Date.parse(waitTill) - Date.parse(startedAt)) / 3_600_000)).toBe(2);
+});
+
 test('a step that has crashed workers runs alone and a node at a time', async () => {
   const { client, worker } = await rig.startAll();
   const workflow = await client.publish([set('A', 'a'), set('B', 'b'), set('C', 'c')]);

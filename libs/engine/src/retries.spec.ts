@@ -49,3 +49,16 @@ test('an error field in good data causes no retry', async () => {
   const outputs = [[{ json: { error: 'None' }, pairedItem: 0 }]];
   expect(await settleResults(new EntriesInMemory(), running({}), { outputs, failures: [] })).toEqual({ outputs });
 });
+
+test('an exponential backoff doubles up to its limit, and waits at least as long as it is asked to', () => {
+  const run = running({
+    retryBackoff: 'exponential',
+    maxTries: 8,
+    waitBetweenTries: 10_000,
+    maxWaitBetweenTries: 60_000,
+  });
+  const delays = [0, 0, 0, 0, 0, 0, 99_000].map((retryAfterMs) => settleFailure(run, { message: 'No', retryAfterMs }));
+  expect(delays.map(({ againInMs }) => againInMs / 1000)).toEqual([5, 10, 20, 30, 30, 30, 99]);
+  expect(delays.map(({ jitterMs }) => jitterMs / 1000)).toEqual([5, 10, 20, 30, 30, 30, 30]);
+  expect(settleFailure(run, { message: 'No' })).toHaveProperty('error');
+});

@@ -4,7 +4,7 @@ import { chain, type Entries, type Failure } from './entries.ts';
 import { routeFailedItems, routeFailedNode } from './error-routing.ts';
 import { inferLinks } from './linking.ts';
 import { joinParts, pendingCount, type Results } from './parts.ts';
-import { retryDelay } from './retries.ts';
+import { type Delay, retryDelay } from './retries.ts';
 import { warn } from './warnings.ts';
 
 /** A node run in progress, with all that decides what becomes of its results. */
@@ -23,7 +23,7 @@ export interface Progress {
 }
 
 /** The run is over, one way or the other, or the node is to be run again. */
-export type Settlement = { outputs: Item[][] } | { error: Failure } | { againInMs: number };
+export type Settlement = { outputs: Item[][] } | { error: Failure } | Delay;
 
 /** Applies a node's settings to the results of one go. */
 export async function settleResults(
@@ -45,14 +45,14 @@ export async function settleResults(
   const isWhole = earlier.length === 0 && latest.failures.length === 0;
   const results = isWhole ? latest : joinParts([...earlier.map(({ entry }) => entry), latest]);
   const [failure] = results.failures;
-  const delay = failure && retryDelay(node, attempt);
+  const delay = failure && retryDelay(node, attempt, results.failures);
   if (delay !== undefined) {
     attempt.parts = entries.add({ kind: 'part', outputs: results.outputs, failures: [] });
     attempt.indexes = results.failures.map(({ itemIndex }) => itemIndex);
     attempt.position = 0;
     attempt.carry = undefined;
     attempt.try++;
-    return { againInMs: delay };
+    return delay;
   }
 
   const onError = onErrorOf(node);
@@ -68,10 +68,10 @@ export async function settleResults(
 /** Applies a node's settings to a failure of the whole node, or of its call. A retry goes on from the same item. */
 export function settleFailure(running: Running, error: Failure, isCall = false): Settlement {
   const { attempt, node, inputs, traits } = running;
-  const delay = retryDelay(node, attempt);
+  const delay = retryDelay(node, attempt, [error]);
   if (delay !== undefined) {
     attempt.try++;
-    return { againInMs: delay };
+    return delay;
   }
   const onError = onErrorOf(node);
   if (onError === 'stopWorkflow') return { error };

@@ -1,6 +1,7 @@
 import type { Delivery, Item, Json, JsonObject, OnError } from '@millrace/workflow';
 import type { CodeResult, CodeTask } from './code.ts';
 import type { Files } from './files.ts';
+import type { History } from './history.ts';
 import type { HttpRequest, HttpResponse } from './http.ts';
 
 /** What a node has while it runs. `P` is its parameters, with defaults filled in and expressions evaluated. */
@@ -37,6 +38,8 @@ export interface NodeContext<P> {
   idempotencyKey(itemIndex: number): string;
   /** Runs JavaScript in the sandbox, over `items` or for each pending item. */
   runCode(task: CodeTask): Promise<CodeResult>;
+  /** For effects only. */
+  history(scope: 'node' | 'workflow'): History;
   setCustomData(key: string, value: string): void;
   warn(message: string): void;
 

@@ -7,12 +7,14 @@ import {
   type CodeTask,
   evaluateDeferred,
   type Files,
+  type History,
   type HttpRequest,
   type HttpResponse,
   type Memory,
   type NodeContext,
 } from '@millrace/node-kit';
 import { type Item, type Json, type JsonObject, type OnError, onErrorOf } from '@millrace/workflow';
+import { historyIn } from './history.ts';
 import { memoryOf } from './memory.ts';
 import { Scope, timezoneOf } from './scope.ts';
 import type { StepState, Turn } from './step-state.ts';
@@ -105,6 +107,16 @@ export class Context implements NodeContext<unknown> {
     const { attempt } = this.turn;
     if (result.logs?.length) attempt.logs = [...(attempt.logs ?? []), ...result.logs].slice(0, MOST_LOG_LINES);
     return result;
+  }
+
+  history(scope: 'node' | 'workflow'): History {
+    const { workflow, node } = this.turn;
+    return historyIn(
+      this.step.services.storage,
+      workflow.snapshot.workflowId,
+      scope === 'node' ? node.name : undefined,
+      this.idempotencyKey(0),
+    );
   }
 
   setCustomData(key: string, value: string): void {

@@ -18,7 +18,9 @@ export async function applyOutcome(step: StepState, turn: Turn, outcome: Outcome
   if (!outcome) return undefined;
   if ('waitpoint' in outcome) return outcome.waitpoint;
   if ('againInMs' in outcome)
-    return outcome.againInMs > 0 ? waitUntil(step, step.now() + outcome.againInMs) : undefined;
+    return outcome.againInMs > 0
+      ? waitUntil(step, step.now() + outcome.againInMs + Math.random() * (outcome.jitterMs ?? 0))
+      : undefined;
   if ('error' in outcome) {
     journal.add(describeRun(job, attempt, step.now(), [], outcome.error));
     return endJob(step, turn, { status: 'error', error: outcome.error, node: node.name });

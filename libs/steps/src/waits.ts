@@ -9,7 +9,9 @@ import type { StepState, Turn } from './step-state.ts';
 const SUSPENDS_FROM_MS = 65_000;
 
 export function waitUntil(step: StepState, until: number): Waitpoint {
-  return { kind: 'wait', until: Math.ceil(Math.min(until, nearestDeadline(step.cursor))), suspended: false };
+  const deadline = nearestDeadline(step.cursor);
+  const suspended = deadline === Infinity && until - step.now() >= SUSPENDS_FROM_MS;
+  return { kind: 'wait', until: Math.ceil(Math.min(until, deadline)), suspended };
 }
 
 /** The waitpoint for a node that asks to pause. None when its time has passed. */

@@ -22,6 +22,9 @@ const nodeSchema = z.looseObject({
   retryOnFail: z.boolean().optional(),
   maxTries: z.number().nullish(),
   waitBetweenTries: z.number().nullish(),
+  /** `exponential` doubles the wait after each try, up to `maxWaitBetweenTries` ms, and honours `Retry-After`. */
+  retryBackoff: z.enum(['fixed', 'exponential']).optional(),
+  maxWaitBetweenTries: z.number().min(0).nullish(),
   continueOnFail: z.boolean().optional(),
   onError: z.enum(['stopWorkflow', 'continueRegularOutput', 'continueErrorOutput']).optional(),
 });

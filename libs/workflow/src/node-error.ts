@@ -5,6 +5,8 @@ export interface NodeErrorDetails {
   description?: string;
   /** The path of the parameter at fault. */
   parameter?: string;
+  /** How long the other side has asked to be left alone. */
+  retryAfterMs?: number;
   /** What `error` holds in an error item, in place of the message. */
   value?: JsonObject;
   /** More fields for the error item, beside `error`. */

@@ -12,6 +12,13 @@ const EXCERPT_CHARACTERS = 500;
 /** From this version an error item has `details` beside `error`. */
 const DETAILS_VERSION = 4.5;
 
+/** The header is a number of seconds, or a date. */
+function retryAfterMs({ headers }: HttpResponse): number | undefined {
+  const text = String(headers['retry-after']).trim();
+  const ms = /^\d+$/.test(text) ? Number(text) * 1000 : Date.parse(text) - Date.now();
+  return ms > 0 ? ms : undefined;
+}
+
 export class StatusError extends NodeError {
   /** The status and body, as `details` shows them. */
   readonly reply: JsonObject;
@@ -21,7 +28,11 @@ export class StatusError extends NodeError {
     const body = bodyOf(response);
     const message = `The service answered ${status} ${statusMessage}`.trim();
     const description = toText(body).slice(0, EXCERPT_CHARACTERS).toWellFormed();
-    super(message, { description, value: { message: description ? `${message}: ${description}` : message, status } });
+    super(message, {
+      description,
+      retryAfterMs: retryAfterMs(response),
+      value: { message: description ? `${message}: ${description}` : message, status },
+    });
     this.reply = { httpCode: String(status), body };
   }
 }

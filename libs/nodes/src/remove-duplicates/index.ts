@@ -1,8 +1,24 @@
-import type { NodeType } from '@millrace/node-kit';
-import { type ComparisonParameters, description } from './description.ts';
+import { type NodeType, relink } from '@millrace/node-kit';
+import { splitByHistory } from './across-executions.ts';
+import { description, type Parameters } from './description.ts';
 import { distinctItems } from './within-input.ts';
 
-export const removeDuplicates: NodeType<ComparisonParameters> = {
+export const removeDuplicates: NodeType<Parameters> = {
   description,
-  run: async (context) => ({ outputs: [distinctItems(context.items, await context.parameters())] }),
+  traits: ({ operation }) => ({
+    outputs: operation === 'removeItemsSeenInPreviousExecutions' ? 2 : 1,
+    effect: operation !== 'removeDuplicateInputItems',
+  }),
+  async run(context) {
+    const parameters = await context.parameters();
+    switch (parameters.operation) {
+      case 'removeDuplicateInputItems':
+        return { outputs: [distinctItems(context.items, parameters)] };
+      case 'removeItemsSeenInPreviousExecutions':
+        return splitByHistory(context, parameters);
+      case 'clearDeduplicationHistory':
+        await context.history(parameters.options?.scope ?? 'node').clear();
+        return { outputs: [context.items.map(relink)] };
+    }
+  },
 };
