@@ -16,7 +16,7 @@ async function warningsOf(name: string): Promise<string[]> {
   await eventually(async () => (await client.execution(id)).stoppedAt);
   const { runData } = (await client.execution(id)).data.resultData;
   return Object.entries(runData).flatMap(([node, runs]) =>
-    runs.flatMap(({ warnings = [] }) => warnings.map(({ message }) => `${node}: ${message}`)),
+    runs.flatMap(({ warnings }) => warnings?.map(({ message }) => `${node}: ${message}`) ?? []),
   );
 }
 
