@@ -21,6 +21,11 @@ function hasParameters(path: string): boolean {
   return path.split('/').some((segment) => segment.startsWith(':'));
 }
 
+/** A form's path begins with `/form/`. No webhook's begins with a slash, so the two never collide. */
+export function formSegments(segments: string[]): string[] {
+  return ['', 'form', ...segments];
+}
+
 export function claimOf(method: string, path: string): string {
   return `${method} ${path}`;
 }
@@ -30,8 +35,10 @@ export function routesOf(workflow: PreparedWorkflow): Route[] {
   if (!routes) {
     routes = workflow.triggers('webhook').flatMap((node) => {
       if (node.problems.length > 0) return [];
-      const { methods, path } = node.type!.webhook!.route(node.parameters);
-      const served = path === '' || hasParameters(path) ? [node.node.webhookId, path].filter(Boolean).join('/') : path;
+      const { methods, path, suffix, page } = node.type!.webhook!.route(node.parameters, node.node.typeVersion);
+      const needsId = path === '' || hasParameters(path);
+      const segments = [needsId && node.node.webhookId, path, suffix].filter((segment) => Boolean(segment)) as string[];
+      const served = (page ? formSegments(segments) : segments).join('/');
       return methods.map((method) => ({ claim: claimOf(method, served), node }));
     });
     routesByWorkflow.set(workflow, routes);

@@ -31,3 +31,6 @@ export * from './reply.ts';
 export * from './typed-json.ts';
 export { toText } from './parameters/coerce.ts';
 export { compileKey, type KeyOf } from '@millrace/expressions';
+export * from './pages/html.ts';
+export * from './pages/page.ts';
+export * from './history.ts';

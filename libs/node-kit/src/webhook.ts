@@ -1,5 +1,6 @@
 import type { Item, JsonObject } from '@millrace/workflow';
 import type { Files } from './files.ts';
+import type { PreparedNode } from './parameters/prepared-node.ts';
 
 export interface Reply {
   status: number;
@@ -23,11 +24,19 @@ export interface IncomingRequest {
 
 export interface WebhookContext<P> {
   parameters: P;
+  nodeType: string;
   version: number;
+  /** The workflow's zone, else the instance's. */
+  timezone: string;
   /** The limit for a body, before and after it is unpacked. */
   maxBodyBytes: number;
   /** Whether the nodes after this one include one that answers requests. */
   hasResponder: boolean;
+  /** The enabled nodes that lead to this one, and those that it leads to. */
+  nodesBefore(): PreparedNode[];
+  nodesAfter(): PreparedNode[];
+  /** For a page of a paused execution: a relative URL that takes a request for this pause, and for no later one. */
+  waitpointUrl?: string;
   files: Files;
   credential(type: string): Promise<JsonObject>;
 }
@@ -53,15 +62,29 @@ export interface Idempotency {
   content?: string;
 }
 
-/** A refusal starts no execution. `headers` go on the answer, whoever gives it. */
-export type Reception = ({ refusal: Reply } | { outputs: Item[][]; answer: Answer; idempotency?: Idempotency }) & {
+/** Makes what the sender of a form sees from the answer. The execution shows its further pages at `formWaitingUrl`. */
+export type Presentation = (reply: Reply, formWaitingUrl: string) => Reply;
+
+/** A refusal, which may be a page, starts no execution. `headers` go on the answer, whoever gives it. */
+export type Reception = (
+  { refusal: Reply } | { outputs: Item[][]; answer: Answer; idempotency?: Idempotency; present?: Presentation }
+) & {
   headers?: Record<string, string>;
 };
 
+export interface WebhookRoute {
+  methods: string[];
+  /** It has no slash at either end. A webhook's may have `:name` segments. */
+  path: string;
+  /** A trigger's last segment, after the path or the `webhookId` that stands for it. */
+  suffix?: string;
+  /** Served under `/form` or `/form-waiting`. An ending takes no answers, and is shown even when its wait is over. */
+  page?: 'form' | 'ending';
+}
+
 /** A node that takes HTTP requests. All of this runs in the gateway, so it runs no user code. */
 export interface WebhookBehaviour<P> {
-  /** The path has no slash at either end, and may have `:name` segments. */
-  route(parameters: P): { methods: string[]; path: string };
+  route(parameters: P, version: number): WebhookRoute;
   /** `methods` are those of every node on this path. */
   preflight(request: IncomingRequest, parameters: P, methods: string[]): Reply;
   receive(request: IncomingRequest, context: WebhookContext<P>): Promise<Reception>;

@@ -14,6 +14,8 @@ import { executeWorkflowTrigger } from './execute-workflow-trigger/index.ts';
 import { executionData } from './execution-data/index.ts';
 import { extractFromFile } from './extract-from-file/index.ts';
 import { filter } from './filter/index.ts';
+import { formTrigger } from './form-trigger/index.ts';
+import { form } from './form/index.ts';
 import { html } from './html/index.ts';
 import { htmlExtract } from './html-extract/index.ts';
 import { httpRequest } from './http-request/index.ts';
@@ -60,6 +62,8 @@ export const builtInNodes: NodeType[] = [
   executionData,
   extractFromFile,
   filter,
+  form,
+  formTrigger,
   functionItemNode,
   functionNode,
   html,

@@ -1,5 +1,5 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
-import type { IncomingRequest, Reply } from '@millrace/node-kit';
+import type { IncomingRequest, Presentation, Reply } from '@millrace/node-kit';
 
 /** An unwanted body up to this size is skipped, so that its connection can be kept. */
 const LONGEST_SKIPPED_BODY = 1024 * 1024;
@@ -24,6 +24,8 @@ export class Exchange implements IncomingRequest {
   executionId: string | undefined;
   /** Headers for the answer, whoever gives it. */
   answerHeaders: Record<string, string> | undefined;
+  /** Set once a form's answers have been read. */
+  present: Presentation | undefined;
   #body: Promise<Buffer> | undefined;
 
   constructor(

@@ -1,10 +1,11 @@
 import { Catalog, type PreparedWorkflow } from '@millrace/catalog';
 import { during, retry } from '@millrace/concurrency';
+import { CONFIG, type Config } from '@millrace/config';
 import type { JournalRecord, OpenRequest } from '@millrace/journal';
 import { laneOf } from '@millrace/journal';
 import { Bus } from '@millrace/messaging';
 import { type Answer, type Blobs, filesIn, type PreparedNode, type Reception, type Reply } from '@millrace/node-kit';
-import { Injectable } from '@nestjs/common';
+import { Inject, Injectable } from '@nestjs/common';
 import type { Exchange } from './exchange.ts';
 import { HeldRequests } from './held-requests.ts';
 
@@ -16,6 +17,7 @@ export interface Receiver {
   workflow: PreparedWorkflow;
   node: PreparedNode;
   parameters: unknown;
+  waitpointUrl?: string;
 }
 
 /** Repeats a write whose outcome is unknown, which is safe because it is the same write. */
@@ -27,6 +29,7 @@ export function patiently<T>(write: () => Promise<T>): Promise<T> {
 @Injectable()
 export class Receptions {
   constructor(
+    @Inject(CONFIG) private readonly config: Config,
     private readonly catalog: Catalog,
     private readonly bus: Bus,
     private readonly held: HeldRequests,
@@ -35,19 +38,27 @@ export class Receptions {
   /** Has the node check the request and make its items. */
   async receive(
     exchange: Exchange,
-    { workflow, node: prepared, parameters }: Receiver,
+    { workflow, node: prepared, parameters, waitpointUrl }: Receiver,
     blobs: Blobs,
   ): Promise<Reception> {
     const { node, type } = prepared;
     const reception = await type!.webhook!.receive(exchange, {
       parameters,
+      waitpointUrl,
+      nodeType: node.type,
       version: node.typeVersion,
+      timezone: workflow.timezone(this.config.timezone),
+      nodesBefore: () =>
+        workflow.enabledNodes().filter((each) => workflow.graph.upstream(node.name).has(each.node.name)),
+      nodesAfter: () =>
+        workflow.enabledNodes().filter((each) => workflow.graph.upstream(each.node.name).has(node.name)),
       maxBodyBytes: exchange.maxBodyBytes,
       hasResponder: workflow.hasResponderAfter(node.name),
       files: filesIn(blobs),
       credential: (credentialType) => this.catalog.credentialOf(node, credentialType),
     });
     exchange.answerHeaders = reception.headers;
+    if ('present' in reception) exchange.present = reception.present;
     return reception;
   }
 

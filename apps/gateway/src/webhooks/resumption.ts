@@ -1,19 +1,14 @@
 import { Catalog } from '@millrace/catalog';
 import { during, poll } from '@millrace/concurrency';
 import { Cipher } from '@millrace/credentials';
-import {
-  consequencesOf,
-  executionOf,
-  isFinal,
-  type JournalRecord,
-  resumeRecord,
-  type Waitpoint,
-} from '@millrace/journal';
-import type { Reply } from '@millrace/node-kit';
+import { consequencesOf, executionOf, isFinal, type JournalRecord, resumeRecord } from '@millrace/journal';
+import { type Reply, submittedPage, wantsPage } from '@millrace/node-kit';
 import { Storage } from '@millrace/storage';
 import { Outage } from '@millrace/workflow';
 import { Injectable } from '@nestjs/common';
 import type { Exchange } from './exchange.ts';
+import { workingPage } from './form-pages.ts';
+import { standingOf, type Waiting, waitingAt } from './form-standing.ts';
 import { patiently, type Receiver, Receptions } from './reception.ts';
 import { refusal } from './refusals.ts';
 
@@ -22,11 +17,10 @@ const EARLY_PATIENCE_MS = 5000;
 /** Longer than a gateway goes on trying to write. */
 const REMINDER_MS = 10_000;
 
-type Waiting = { last: JournalRecord; webhook: NonNullable<Waitpoint['webhook']> };
-
+const unsigned = (): Reply => refusal(401, 'The signature is missing or wrong');
 const notWaiting = (): Reply => refusal(409, 'The execution is not waiting for a request');
 
-/** Takes requests to `$execution.resumeUrl`. One gets 2xx only if its record has won. */
+/** Takes requests to `$execution.resumeUrl` and `resumeFormUrl`. One gets 2xx only if its record has won. */
 @Injectable()
 export class Resumption {
   constructor(
@@ -40,20 +34,59 @@ export class Resumption {
   async take(exchange: Exchange, [journal = '', ...suffix]: string[]): Promise<Reply> {
     const unknown = refusal(404, 'There is no such execution');
     if (!/^[\d.]+$/.test(journal) || !(await this.storage.row(journal))) return unknown;
-    // Workflows append their suffix to the whole URL, so it may come after the signature.
-    const [signature = '', ...appended] = new URLSearchParams(exchange.query).get('signature')?.split('/') ?? [];
-    if (!this.cipher.verify(journal, signature)) return refusal(401, 'The signature is missing or wrong');
-    exchange.executionId = executionOf(journal);
+    const path = this.#signedSuffix(exchange, journal, suffix);
+    if (path === undefined) return unsigned();
 
     const waiting = await this.#waiting(journal);
-    if (!waiting) return notWaiting();
-    const { snapshot, node: name, parameters } = waiting.webhook;
-    const workflow = await this.catalog.snapshot(snapshot);
-    const node = workflow.node(name);
-    const { methods, path } = node.type!.webhook!.route(parameters);
-    if (path !== [...suffix, ...appended].join('/')) return refusal(404, 'The execution waits at another suffix');
-    if (methods.includes(exchange.method)) return this.#resume(exchange, { workflow, node, parameters }, waiting.last);
-    if (exchange.method === 'OPTIONS') return node.type!.webhook!.preflight(exchange, parameters, methods);
+    if (!waiting || waiting.route.page) return notWaiting();
+    return this.#serve(exchange, waiting, path);
+  }
+
+  /** `segments` are those of the path after `/form-waiting`. */
+  async takeForm(exchange: Exchange, [journal = '', ...suffix]: string[]): Promise<Reply> {
+    const path = this.#signedSuffix(exchange, journal, suffix);
+    if (path === undefined) return unsigned();
+    const standing = await standingOf(journal, this.storage, this.catalog);
+    const query = new URLSearchParams(exchange.query);
+    const isPost = exchange.method === 'POST';
+    if (typeof standing === 'object') {
+      // Every page has the same URL, and answers to an earlier one must not land in this one's fields.
+      const page = String(standing.record.seq);
+      const isStale = isPost && (query.get('page') ?? page) !== page;
+      query.set('page', page);
+      const receiver = { ...standing.receiver, waitpointUrl: `?${query.toString()}` };
+      const reply = isStale ? notWaiting() : await this.#serve(exchange, { ...standing, receiver }, path);
+      if (reply.status !== 409) return reply;
+    } else if (!isPost) {
+      if (standing === 'failed') return refusal(500, 'The workflow of this form has failed or was stopped');
+      return standing === 'running' ? workingPage() : submittedPage();
+    }
+    return wantsPage(exchange) ? { status: 303, headers: { location: `?${exchange.query}` } } : notWaiting();
+  }
+
+  /** Where an execution shows its pages, from the gateway's root. */
+  formPath(journal: string): string {
+    return `form-waiting/${journal}?signature=${this.cipher.sign(journal)}`;
+  }
+
+  /** None when the signature is wrong. */
+  #signedSuffix(exchange: Exchange, journal: string, suffix: string[]): string | undefined {
+    // Workflows append their suffix to the whole URL, so it may come after the signature.
+    const [signature = '', ...appended] = new URLSearchParams(exchange.query).get('signature')?.split('/') ?? [];
+    if (!/^[\d.]+$/.test(journal) || !this.cipher.verify(journal, signature)) return undefined;
+    exchange.executionId = executionOf(journal);
+    return [...suffix, ...appended].join('/');
+  }
+
+  #serve(
+    exchange: Exchange,
+    { record, receiver, route: { methods, path } }: Waiting,
+    suffix: string,
+  ): Reply | Promise<Reply> {
+    if (path !== suffix) return refusal(404, 'The execution waits at another suffix');
+    if (methods.includes(exchange.method)) return this.#resume(exchange, receiver, record);
+    if (exchange.method === 'OPTIONS')
+      return receiver.node.type!.webhook!.preflight(exchange, receiver.parameters, methods);
     return refusal(404, `The execution waits for a ${methods.join(' or ')} request, not ${exchange.method}`);
   }
 
@@ -65,7 +98,7 @@ export class Resumption {
       const webhook = last.next.kind === 'wait' ? last.next.webhook : undefined;
       // The status is written last, so until then something may still have to follow from the wait's record.
       isUnsettled = webhook !== undefined && row.seq < last.seq;
-      if (webhook) return isUnsettled ? undefined : { last, webhook };
+      if (webhook) return isUnsettled ? undefined : waitingAt(last, this.catalog);
       // After a resume, this may be its duplicate, which must not be kept for a later Wait.
       return row.seq === 0 ? undefined : null;
     }, during(EARLY_PATIENCE_MS));

@@ -1,18 +1,22 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { unescape } from 'node:querystring';
+import { formSegments } from '@millrace/catalog';
 import { CONFIG, type Config, MEBIBYTE } from '@millrace/config';
-import type { Reply } from '@millrace/node-kit';
+import { type Reply, wantsPage } from '@millrace/node-kit';
 import { Log, Metrics } from '@millrace/telemetry';
 import { NodeError, Outage } from '@millrace/workflow';
 import { Inject, Injectable } from '@nestjs/common';
 import { BodyTooLarge, Exchange, SenderGone } from './exchange.ts';
+import { asPage } from './form-pages.ts';
 import { Intake } from './intake.ts';
 import { comeBackLater, refusal } from './refusals.ts';
 import { Resumption } from './resumption.ts';
 
-const WEBHOOK_URL = /^\/webhook(-waiting|-test)?\//;
+const WEBHOOK_URL = /^\/(?:webhook|form)(?:-waiting|-test)?\//;
+/** The first version of Form Trigger lives among the webhooks. */
+const FORM_URL = /^\/form|\/n8n-form\/?$/;
 
-/** Serves the webhook URLs. They go around Fastify and Nest, whose work for each request would be most of its cost. */
+/** Serves the webhook and form URLs. They go around Fastify and Nest, whose work for each request would be most of its cost. */
 @Injectable()
 export class WebhookDoor {
   /** While the gateway stops, each answer closes its connection, so the sender's next request goes elsewhere. */
@@ -34,10 +38,10 @@ export class WebhookDoor {
     const exchange = new Exchange(request, response, this.config.publicUrl, this.config.maxBodyMb * MEBIBYTE);
     let reply: Reply;
     try {
-      exchange.send((reply = await this.#route(exchange)), this);
+      exchange.send((reply = this.#shown(exchange, await this.#route(exchange))), this);
     } catch (error) {
       if (response.headersSent) return void response.destroy();
-      exchange.send((reply = this.#replyTo(error)), this);
+      exchange.send((reply = this.#shown(exchange, this.#replyTo(error))), this);
     }
     this.metrics.webhookAnswers.inc({ code: reply.status });
   }
@@ -48,7 +52,22 @@ export class WebhookDoor {
     const segments = exchange.path.includes('%') ? rest.map((segment) => unescape(segment)) : rest;
     if (door === 'webhook') return this.intake.take(exchange, segments);
     if (door === 'webhook-waiting') return this.resumption.take(exchange, segments);
+    if (door === 'form') return this.intake.take(exchange, formSegments(segments));
+    if (door === 'form-waiting') return this.resumption.takeForm(exchange, segments);
     return refusal(404, 'No editor is listening for a test request');
+  }
+
+  /** What somebody who fills in a form sees of a reply. */
+  #shown(exchange: Exchange, reply: Reply): Reply {
+    const { present, executionId, path } = exchange;
+    if (!present && !FORM_URL.test(path)) return reply;
+    const [, door, ...rest] = path.split('/');
+    const journal = door === 'form-waiting' ? rest[0] : executionId;
+    const isBrowser = wantsPage(exchange);
+    // A browser has found its way here, whatever the public URL is set to.
+    const root = isBrowser ? '../'.repeat(rest.length) : `${this.config.publicUrl}/`;
+    const shown = present && journal ? present(reply, root + this.resumption.formPath(journal)) : reply;
+    return isBrowser ? asPage(shown) : shown;
   }
 
   #replyTo(error: unknown): Reply {

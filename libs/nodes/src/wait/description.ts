@@ -1,4 +1,5 @@
-import type { DisplayOptions, NodeDescription, Property } from '@millrace/node-kit';
+import { collection, type NodeDescription, type Property, shownWhen } from '@millrace/node-kit';
+import { formOptions, formProperties, loginProperty } from '../forms/form.ts';
 import {
   authenticationProperty,
   methodProperty,
@@ -7,42 +8,17 @@ import {
   responseHeadersProperty,
   responseProperties,
 } from '../webhook/index.ts';
+import { interval, type LimitParameters, limitProperties, time } from './limit.ts';
 
 export type Unit = 'seconds' | 'minutes' | 'hours' | 'days';
 
-export interface WaitParameters extends Omit<RequestParameters, 'path' | 'authentication'> {
-  resume: 'timeInterval' | 'specificTime' | 'webhook';
+export interface WaitParameters extends Omit<RequestParameters, 'path' | 'authentication'>, LimitParameters {
+  resume: 'timeInterval' | 'specificTime' | 'webhook' | 'form';
   amount: number;
   unit: Unit;
   dateTime: string;
   incomingAuthentication: RequestParameters['authentication'];
-  limitWaitTime?: boolean;
-  limitType?: 'afterTimeInterval' | 'atSpecifiedTime';
-  resumeAmount: number;
-  resumeUnit: Unit;
-  maxDateAndTime: string;
   options: RequestParameters['options'] & { webhookSuffix?: string };
-}
-
-const units = ['seconds', 'minutes', 'hours', 'days'].map((value) => ({ name: value, value }));
-
-function shownWhen(show: DisplayOptions['show'], properties: Property[]): Property[] {
-  return properties.map((property) => ({
-    ...property,
-    displayOptions: { ...property.displayOptions, show: { ...show, ...property.displayOptions?.show } },
-  }));
-}
-
-function interval(amount: string, unit: string, defaultAmount: number, defaultUnit: Unit): Property[] {
-  return [
-    { name: amount, displayName: 'Amount', type: 'number', default: defaultAmount },
-    { name: unit, displayName: 'Unit', type: 'options', default: defaultUnit, options: units },
-  ];
-}
-
-function time(name: string): Property[] {
-  const description = "Without an offset it is in the workflow's time zone.";
-  return [{ name, displayName: 'Date and time', description, type: 'dateTime', default: '', required: true }];
 }
 
 /** A worker evaluates these before the wait, so unlike a Webhook's they may be expressions. */
@@ -51,46 +27,40 @@ const answerOptions = requestOptions.map((option) => {
   return option.name === 'responseData' ? { ...option, noDataExpression: false } : option;
 });
 
+const suffixOption: Property = {
+  name: 'webhookSuffix',
+  displayName: 'Path suffix',
+  description: 'The caller adds it to the path of `$execution.resumeUrl`.',
+  type: 'string',
+  default: '',
+};
+
+const formWaitProperties = [
+  loginProperty('incomingAuthentication'),
+  ...formProperties,
+  ...limitProperties,
+  collection('options', 'Options', [...formOptions, suffixOption]),
+];
+
 const webhookProperties: Property[] = [
   { ...authenticationProperty, name: 'incomingAuthentication' },
   methodProperty,
   ...responseProperties,
-  { name: 'limitWaitTime', displayName: 'Limit the wait', type: 'boolean', default: false },
-  {
-    name: 'limitType',
-    displayName: 'Give up',
-    type: 'options',
-    default: 'afterTimeInterval',
-    options: [
-      { name: 'After a while', value: 'afterTimeInterval' },
-      { name: 'At a time', value: 'atSpecifiedTime' },
-    ],
-    displayOptions: { show: { limitWaitTime: [true] } },
-  },
-  ...shownWhen({ limitType: ['afterTimeInterval'] }, interval('resumeAmount', 'resumeUnit', 1, 'hours')),
-  ...shownWhen({ limitType: ['atSpecifiedTime'] }, time('maxDateAndTime')),
+  ...limitProperties,
   {
     name: 'options',
     displayName: 'Options',
     type: 'collection',
     default: {},
-    options: [
-      ...answerOptions,
-      {
-        name: 'webhookSuffix',
-        displayName: 'Path suffix',
-        description: 'The caller adds it to the path of `$execution.resumeUrl`.',
-        type: 'string',
-        default: '',
-      },
-    ],
+    options: [...answerOptions, suffixOption],
   },
 ];
 
 export const description: NodeDescription = {
   name: 'n8n-nodes-base.wait',
   displayName: 'Wait',
-  description: 'Pauses the execution for a while, until a time, or until its resume URL is called.',
+  description:
+    'Pauses the execution for a while, until a time, or until its resume URL is called or its form is submitted.',
   version: [1, 1.1],
   properties: [
     {
@@ -103,11 +73,13 @@ export const description: NodeDescription = {
         { name: 'After a while', value: 'timeInterval' },
         { name: 'At a time', value: 'specificTime' },
         { name: 'On a request', value: 'webhook' },
+        { name: 'On a submitted form', value: 'form' },
       ],
     },
     ...shownWhen({ resume: ['timeInterval'], '@version': [1] }, interval('amount', 'unit', 1, 'hours')),
     ...shownWhen({ resume: ['timeInterval'], '@version': [1.1] }, interval('amount', 'unit', 5, 'seconds')),
     ...shownWhen({ resume: ['specificTime'] }, time('dateTime')),
     ...shownWhen({ resume: ['webhook'] }, webhookProperties),
+    ...shownWhen({ resume: ['form'] }, formWaitProperties),
   ],
 };

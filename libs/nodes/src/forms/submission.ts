@@ -1,0 +1,98 @@
+import {
+  type BinaryFile,
+  type Files,
+  headerOf,
+  type IncomingRequest,
+  type Item,
+  type Json,
+  mediaTypeOf,
+  messageOf,
+} from '@millrace/node-kit';
+import { fieldsOf } from '../webhook/fields.ts';
+import { parseMultipart } from '../webhook/multipart.ts';
+import { Refusal } from '../webhook/refusal.ts';
+import { type Field, takesSeveral } from './fields.ts';
+import { valueOf } from './values.ts';
+
+export interface Upload {
+  fileName?: string;
+  mimeType?: string;
+  chunks: Buffer[];
+}
+
+/** What a request holds for each field. */
+export class Submission {
+  private constructor(
+    readonly texts: Record<string, Json>,
+    private readonly uploads: Map<string, Upload[]>,
+  ) {}
+
+  /** Throws `Refusal` for a body that is no form. */
+  static async from(request: IncomingRequest): Promise<Submission> {
+    const contentType = headerOf(request.headers, 'content-type') ?? '';
+    const { type } = mediaTypeOf(contentType);
+    if (type === 'application/x-www-form-urlencoded') {
+      return new Submission(fieldsOf(new URLSearchParams((await request.body()).toString())), new Map());
+    }
+    if (type !== 'multipart/form-data') throw new Refusal(415, 'A form is sent as multipart/form-data');
+    const { fields, uploads } = await parseMultipart(await request.body(), contentType).catch((error: unknown) => {
+      throw error instanceof Refusal ? error : new Refusal(422, `The form is damaged: ${messageOf(error)}`);
+    });
+    return new Submission(
+      fields,
+      Map.groupBy(uploads.values(), ({ field }) => field),
+    );
+  }
+
+  valuesOf(field: Field): string[] {
+    const values = [this.texts[field.id] ?? []].flat() as string[];
+    const isList = values.length === 1 && (takesSeveral(field) || field.fieldType === 'radio');
+    return isList && !field.fieldOptions.includes(values[0]!) ? listIn(values[0]!) : values;
+  }
+
+  uploadsOf({ id }: Field): Upload[] {
+    return this.uploads.get(id) ?? [];
+  }
+
+  /** Stores the files, so call it only when the fields have no problem. */
+  async toItem(fields: Field[], files: Files): Promise<Item> {
+    const json = new Map<string, Json>();
+    const binary = new Map<string, BinaryFile>();
+    for (const field of fields) {
+      if (field.fieldType === 'html' && !field.key) continue;
+      const value =
+        field.fieldType === 'file' ? await this.#store(field, files, binary) : valueOf(field, this.valuesOf(field));
+      json.set(unused(field.key, json), value);
+    }
+    return { json: Object.fromEntries(json), ...(binary.size > 0 && { binary: Object.fromEntries(binary) }) };
+  }
+
+  async #store(field: Field, files: Files, binary: Map<string, BinaryFile>): Promise<Json> {
+    const uploads = this.uploadsOf(field);
+    const name = field.key.replace(/\W/g, '_');
+    const described: Json[] = [];
+    for (const [at, upload] of uploads.entries()) {
+      const file = await files.write(Buffer.concat(upload.chunks), upload);
+      binary.set(unused(uploads.length > 1 ? `${name}_${at}` : name, binary), file);
+      described.push({ filename: file.fileName ?? '', mimetype: file.mimeType, size: file.bytes });
+    }
+    return field.multipleFiles && described.length > 0 ? described : (described[0] ?? null);
+  }
+}
+
+/** Two fields may ask for one key, and neither answer may be lost. */
+function unused(key: string, taken: Map<string, unknown>): string {
+  let free = key;
+  while (taken.has(free)) free += '_';
+  return free;
+}
+
+/** Clients written for n8n send several choices as one JSON array. */
+function listIn(text: string): string[] {
+  try {
+    const list: unknown = JSON.parse(text);
+    return Array.isArray(list) ? list.map(String) : [text];
+  } catch {
+    return text === '' ? [] : [text];
+  }
+}
