@@ -42,7 +42,7 @@ test.each([
    const key = { key: crypto.createPublicKey($json.publicKey), padding: crypto.constants.RSA_PKCS1_PADDING };
    return [signature, ...['a', 'b'].map((text) => crypto.verify('sha256', Buffer.from(text), key, Buffer.from(signature, 'base64')))]`,
 ])('crypto gives what Node gives: %s', async (body) => {
-  // oxlint-disable-next-line no-implied-eval -- the test's own text
+  // oxlint-disable-next-line no-implied-eval, no-new-func -- the test's own text
   expect(await valueOf(body)).toEqual(await new Function('crypto', '$json', body)(crypto, keys));
 });
 

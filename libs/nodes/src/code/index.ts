@@ -8,7 +8,7 @@ const MODES = { runOnceForAllItems: 'allItems', runOnceForEachItem: 'eachItem' }
 
 export const code: NodeType<CodeParameters> = {
   description,
-  traits: ({ jsCode = '', mode }) => traitsOf(jsCode, MODES[mode]),
+  traits: ({ language, jsCode, mode }) => traitsOf(language === 'javaScript' ? jsCode : '', MODES[mode]),
   run: (context) => {
     const { language, jsCode, pythonCode, mode } = context.typed;
     return language === 'javaScript'
