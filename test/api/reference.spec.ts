@@ -18,6 +18,7 @@ test('every GET of the OpenAPI document gives the answer that it describes', asy
     workflows: workflow.id,
     executions: execution.id,
     operations: await made('/operations', { action: 'stop', filter: { status: ['waiting'] } }),
+    users: await made('/users', { email: 'ada@example.com', role: 'viewer', password: 'twelve letters' }),
     tags: await made('/tags', { name: 'red' }),
     variables: await made('/variables', { key: 'a', value: 'b' }),
     credentials: await made('/credentials', { name: 'Key', type: 'httpBearerAuth', data: { token: 't' } }),

@@ -13,10 +13,13 @@ async function answerOf(response: Response) {
 
 /** What a user does with a gateway. */
 export class Client {
-  constructor(readonly url: string) {}
+  constructor(
+    readonly url: string,
+    private readonly login: object = { 'x-n8n-api-key': KEY },
+  ) {}
 
   async api(method: string, path: string, body?: unknown, headers = {}) {
-    const all = { 'x-n8n-api-key': KEY, 'content-type': 'application/json', ...headers };
+    const all = { ...this.login, 'content-type': 'application/json', ...headers };
     const text = typeof body === 'string' ? body : JSON.stringify(body);
     return answerOf(await fetch(`${this.url}/api/v1${path}`, { method, headers: all, body: text }));
   }

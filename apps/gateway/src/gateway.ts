@@ -5,8 +5,11 @@ import { Log } from '@millrace/telemetry';
 import type { DynamicModule, NestApplicationOptions } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
 import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fastify';
-import { parseJsonBodies, requireKey } from './api/entrance.ts';
+import { Accounts } from './api/access/accounts.ts';
+import { AuditLog } from './api/access/audit-log.ts';
+import { guardRoutes } from './api/access/guard.ts';
 import { ErrorFilter } from './api/error.filter.ts';
+import { parseJsonBodies } from './api/json-bodies.ts';
 import { SchemaPipe } from './api/schema.pipe.ts';
 import { HeldRequests } from './webhooks/held-requests.ts';
 import { WebhookDoor } from './webhooks/webhook-door.ts';
@@ -36,11 +39,13 @@ export async function createGateway(root: DynamicModule, options: NestApplicatio
   };
   const adapter = new FastifyAdapter({ serverFactory, skipMiddie: true, routerOptions: { ignoreTrailingSlash: true } });
   const app = await NestFactory.create<NestFastifyApplication>(root, adapter, { ...options, bodyParser: false });
-  const { apiKey, host, port } = app.get<Config>(CONFIG);
-  if (!apiKey) throw new Error('A gateway needs MILLRACE_API_KEY');
-  requireKey(adapter.getInstance(), apiKey);
+  const { host, port } = app.get<Config>(CONFIG);
+  guardRoutes(adapter.getInstance(), app.get(Accounts));
   parseJsonBodies(adapter.getInstance());
-  app.useGlobalPipes(new SchemaPipe()).useGlobalFilters(new ErrorFilter(app.get(Log)));
+  app
+    .useGlobalPipes(new SchemaPipe())
+    .useGlobalInterceptors(app.get(AuditLog))
+    .useGlobalFilters(new ErrorFilter(app.get(Log)));
 
   const door = app.get(WebhookDoor);
   const serve: RequestListener = (request, response) =>

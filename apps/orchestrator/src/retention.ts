@@ -12,7 +12,7 @@ const PAGE = 200;
 /** A pass that has more to do rests this many times as long as its last page took, which leaves the store to traffic. */
 const REST_FACTOR = 4;
 
-/** Removes finished executions by age and count, and idempotency keys that have expired. */
+/** Removes finished executions by age and count, and keys and audit entries that have expired. */
 @Injectable()
 export class Retention {
   readonly #loop: Loop;
@@ -41,10 +41,19 @@ export class Retention {
 
   async *#pages(): AsyncGenerator<void> {
     while ((await this.storage.keys.expire(Date.now(), PAGE)) === PAGE) yield;
+    while ((await this.#removeAuditPage()) === PAGE) yield;
     for (const filter of await this.#expired()) {
       for (let { belowId } = filter; belowId !== undefined; yield)
         belowId = await this.#removePage({ ...filter, belowId });
     }
+  }
+
+  /** An entry's id begins with its time. */
+  async #removeAuditPage(): Promise<number> {
+    const after = String(Math.floor(Date.now() - this.config.retentionAuditDays * DAY_MS)).padStart(13, '0');
+    const entries = await this.storage.documents.list('audit', { after, descending: true, limit: PAGE });
+    for (const { id } of entries) await this.storage.documents.remove('audit', id);
+    return entries.length;
   }
 
   /** A failure is resolved when a retry has succeeded. Until then only its age removes it. */

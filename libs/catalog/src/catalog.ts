@@ -13,6 +13,7 @@ import {
   type WorkflowDocument,
 } from './documents.ts';
 import { Freshness } from './freshness.ts';
+import { KeyCheck } from './key-check.ts';
 import { type NodeTypes, PreparedWorkflow, type Snapshot } from './prepared-workflow.ts';
 import { RouteTable } from './routes.ts';
 import { Shelf } from './shelf.ts';
@@ -48,6 +49,7 @@ export class Catalog {
   readonly credentials: Shelf<CredentialDocument>;
   readonly tags: Shelf<TagDocument>;
   readonly variables: Shelf<VariableDocument>;
+  readonly keyCheck: KeyCheck;
   readonly nodeTypes: NodeTypes;
   readonly #snapshots: Shelf<Snapshot>;
   readonly #prepared = newLoads();
@@ -63,6 +65,7 @@ export class Catalog {
     this.credentials = new Shelf(documents, 'credential');
     this.tags = new Shelf(documents, 'tag');
     this.variables = new Shelf(documents, 'variable');
+    this.keyCheck = new KeyCheck(documents, this.credentials, cipher);
     this.#snapshots = new Shelf(documents, 'snapshot');
     this.nodeTypes = new Map(nodeTypes.map((type) => [type.description.name, type]));
     this.#freshness = new Freshness(documents, newLoads);

@@ -30,6 +30,7 @@ export const settings = z.object({
     .describe('How senders reach the gateway, for resume URLs. Default: the host and port.'),
   apiKey: z.string().optional().describe("The owner's key for `X-N8N-API-KEY`. Default: generated on first start."),
   encryptionKey: z.string().optional().describe('Encrypts credentials and signs resume URLs.'),
+  otherEncryptionKeys: list.default([]).describe('Keys that only decrypt and verify, while the key is rotated.'),
   natsUrl: z
     .string()
     .regex(/^(nats|tls):\/\/\S+$/, 'expected nats://host:port')
@@ -64,6 +65,7 @@ export const settings = z.object({
   retentionCount: count
     .optional()
     .describe('How many executions are kept, unresolved failures apart. Default: no limit.'),
+  retentionAuditDays: z.coerce.number().positive().default(365).describe('How long the audit log keeps an entry.'),
   workerSlots: count.default(1024).describe('Steps that one worker runs at once.'),
   maxBodyMb: count.max(256).default(16).describe('The largest request body, in MiB.'),
   maxResponseMb: count.max(1024).default(256).describe('The largest reply to an outbound call, in MiB.'),

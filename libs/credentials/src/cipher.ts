@@ -11,21 +11,27 @@ function deriveKey(encryptionKey: string, purpose: string): Buffer {
   return Buffer.from(hkdfSync('sha256', encryptionKey, 'millrace', purpose, 32));
 }
 
+function signatureOf(key: Buffer, text: string): string {
+  return createHmac('sha256', key).update(text).digest('base64url');
+}
+
 /** Seals credentials and signs URLs, each with a key of its own that is derived from the instance's. */
 export class Cipher {
-  readonly #sealingKey: Buffer;
-  readonly #signingKey: Buffer;
+  /** The current key's come first. */
+  readonly #sealingKeys: Buffer[];
+  readonly #signingKeys: Buffer[];
 
-  constructor(encryptionKey: string) {
+  /** `otherKeys` only open and verify, which lets a key be rotated while the cluster runs. */
+  constructor(encryptionKey: string, otherKeys: string[] = []) {
     if (encryptionKey === '') throw new Error('MILLRACE_ENCRYPTION_KEY is empty');
-    this.#sealingKey = deriveKey(encryptionKey, 'credentials');
-    this.#signingKey = deriveKey(encryptionKey, 'signatures');
+    this.#sealingKeys = [encryptionKey, ...otherKeys].map((key) => deriveKey(key, 'credentials'));
+    this.#signingKeys = [encryptionKey, ...otherKeys].map((key) => deriveKey(key, 'signatures'));
   }
 
   /** The result opens only under the same id, so it cannot be moved to another credential in the database. */
   encrypt(data: JsonObject, credentialId: string): string {
     const nonce = randomBytes(NONCE_BYTES);
-    const cipher = createCipheriv(ALGORITHM, this.#sealingKey, nonce).setAAD(Buffer.from(credentialId));
+    const cipher = createCipheriv(ALGORITHM, this.#sealingKeys[0]!, nonce).setAAD(Buffer.from(credentialId));
     const ciphertext = Buffer.concat([cipher.update(JSON.stringify(data)), cipher.final()]);
     return [FORMAT, ...[nonce, ciphertext, cipher.getAuthTag()].map((part) => part.toString('base64url'))].join('.');
   }
@@ -38,25 +44,30 @@ export class Cipher {
       );
     }
     const [nonce, ciphertext, tag] = parts.map((part) => Buffer.from(part, 'base64url'));
-    try {
-      const decipher = createDecipheriv(ALGORITHM, this.#sealingKey, nonce!, { authTagLength: TAG_BYTES });
-      decipher.setAAD(Buffer.from(credentialId)).setAuthTag(tag!);
-      return JSON.parse(Buffer.concat([decipher.update(ciphertext!), decipher.final()]).toString()) as JsonObject;
-    } catch {
-      throw new NodeError(
-        `The credential ${credentialId} cannot be decrypted: MILLRACE_ENCRYPTION_KEY is not the key that it was saved with, or its data is damaged`,
-      );
+    for (const key of this.#sealingKeys) {
+      try {
+        const decipher = createDecipheriv(ALGORITHM, key, nonce!, { authTagLength: TAG_BYTES });
+        decipher.setAAD(Buffer.from(credentialId)).setAuthTag(tag!);
+        return JSON.parse(Buffer.concat([decipher.update(ciphertext!), decipher.final()]).toString()) as JsonObject;
+      } catch {
+        // It is another key's.
+      }
     }
+    throw new NodeError(
+      `The credential ${credentialId} cannot be decrypted: MILLRACE_ENCRYPTION_KEY is not the key that it was saved with, or its data is damaged`,
+    );
   }
 
   /** The signature is safe in a URL. */
   sign(text: string): string {
-    return createHmac('sha256', this.#signingKey).update(text).digest('base64url');
+    return signatureOf(this.#signingKeys[0]!, text);
   }
 
   verify(text: string, signature: string): boolean {
-    const expected = Buffer.from(this.sign(text));
     const given = Buffer.from(signature);
-    return given.length === expected.length && timingSafeEqual(given, expected);
+    return this.#signingKeys.some((key) => {
+      const expected = Buffer.from(signatureOf(key, text));
+      return given.length === expected.length && timingSafeEqual(given, expected);
+    });
   }
 }

@@ -186,7 +186,18 @@ export interface Keys {
   expire(now: number, limit: number): Promise<number>;
 }
 
-export type DocumentKind = 'workflow' | 'version' | 'snapshot' | 'credential' | 'tag' | 'variable' | 'operation';
+export type DocumentKind =
+  | 'workflow'
+  | 'version'
+  | 'snapshot'
+  | 'credential'
+  | 'tag'
+  | 'variable'
+  | 'operation'
+  | 'user'
+  | 'apiKey'
+  | 'audit'
+  | 'instance';
 
 export interface StoredDocument {
   id: string;

@@ -19,6 +19,8 @@ export interface Platform {
   metrics: Metrics;
   storage: Storage;
   bus: Bus;
+  cipher: Cipher;
+  catalog: Catalog;
 }
 
 /** A service may start before its database. A wrong URL, login or format does not pass by waiting. */
@@ -34,16 +36,21 @@ function openMongoPatiently(url: string, log: Log): Promise<Storage> {
 }
 
 export async function openPlatform(name: PlatformName, service: string, config: Config): Promise<Platform> {
-  const shared = { config, log: new Log(service, config.logLevel), metrics: new Metrics() };
-  if (name === 'embedded') {
-    const storage = await openSqlite(join(config.dataDir, 'millrace.sqlite'));
-    return { ...shared, storage, bus: new InProcessBus(config.workerSlots) };
-  }
-  const [storage, { NatsBus }] = await Promise.all([
-    openMongoPatiently(config.mongoUrl!, shared.log),
-    import('@millrace/messaging/nats'),
-  ]);
-  return { ...shared, storage, bus: new NatsBus(config.natsUrl!, config.workerSlots, shared.log) };
+  const log = new Log(service, config.logLevel);
+  const isEmbedded = name === 'embedded';
+  const storage = await (isEmbedded
+    ? openSqlite(join(config.dataDir, 'millrace.sqlite'))
+    : openMongoPatiently(config.mongoUrl!, log));
+  const cipher = new Cipher(config.encryptionKey, config.otherEncryptionKeys);
+  const catalog = new Catalog(storage.documents, builtInNodes, cipher);
+  await catalog.keyCheck.require().catch(async (error: unknown) => {
+    await storage.close();
+    throw error;
+  });
+  const bus = isEmbedded
+    ? new InProcessBus(config.workerSlots)
+    : new (await import('@millrace/messaging/nats')).NatsBus(config.natsUrl!, config.workerSlots, log);
+  return { config, log, metrics: new Metrics(), storage, bus, cipher, catalog };
 }
 
 export async function closePlatform({ bus, storage }: Platform): Promise<void> {
@@ -54,8 +61,10 @@ export async function closePlatform({ bus, storage }: Platform): Promise<void> {
 @Module({})
 export class PlatformModule {
   /** Gives the platform to the modules of the services. */
-  static under(imports: DynamicModule['imports'], { config, log, metrics, storage, bus }: Platform): DynamicModule {
-    const cipher = new Cipher(config.encryptionKey);
+  static under(
+    imports: DynamicModule['imports'],
+    { config, log, metrics, storage, bus, cipher, catalog }: Platform,
+  ): DynamicModule {
     const providers = [
       { provide: CONFIG, useValue: config },
       { provide: Log, useValue: log },
@@ -63,7 +72,7 @@ export class PlatformModule {
       { provide: Storage, useValue: storage },
       { provide: Bus, useValue: bus },
       { provide: Cipher, useValue: cipher },
-      { provide: Catalog, useValue: new Catalog(storage.documents, builtInNodes, cipher) },
+      { provide: Catalog, useValue: catalog },
     ];
     return { module: PlatformModule, global: true, imports, providers, exports: providers };
   }

@@ -1,5 +1,13 @@
 import { Module } from '@nestjs/common';
+import { Accounts } from './access/accounts.ts';
+import { ApiKeysController } from './access/api-keys.controller.ts';
+import { AuditLog } from './access/audit-log.ts';
+import { AuditController } from './access/audit.controller.ts';
+import { SessionController } from './access/session.controller.ts';
+import { Throttle } from './access/throttle.ts';
+import { UsersController } from './access/users.controller.ts';
 import { CredentialsController } from './credentials/credentials.controller.ts';
+import { EncryptionKeyController } from './credentials/encryption-key.controller.ts';
 import { ExecutionsController } from './executions/executions.controller.ts';
 import { Executions } from './executions/executions.ts';
 import { Retries } from './executions/retries.ts';
@@ -24,16 +32,23 @@ import { Workflows } from './workflows/workflows.ts';
 
 @Module({
   controllers: [
+    ApiKeysController,
+    AuditController,
     CredentialsController,
+    EncryptionKeyController,
     ExecutionsController,
     OperationsController,
     PublishingController,
     ReferenceController,
+    SessionController,
     TagsController,
+    UsersController,
     VariablesController,
     WorkflowsController,
   ],
   providers: [
+    Accounts,
+    AuditLog,
     Dependents,
     Drafts,
     Executions,
@@ -44,6 +59,7 @@ import { Workflows } from './workflows/workflows.ts';
     Retries,
     Stops,
     Tags,
+    Throttle,
     Versions,
     WorkflowRemoval,
     Workflows,

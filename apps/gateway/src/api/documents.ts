@@ -9,6 +9,11 @@ export function newId(): string {
   return Array.from({ length: ID_LENGTH }, () => ID_CHARACTERS[randomInt(ID_CHARACTERS.length)]).join('');
 }
 
+/** Sorts by age. */
+export function newTimedId(): string {
+  return `${Date.now()}-${newId()}`;
+}
+
 export function newDates(): { createdAt: string; updatedAt: string } {
   const now = new Date().toISOString();
   return { createdAt: now, updatedAt: now };

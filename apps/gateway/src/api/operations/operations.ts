@@ -5,7 +5,7 @@ import { type ExecutionFilter, type ExecutionRow, Storage } from '@millrace/stor
 import { Log } from '@millrace/telemetry';
 import { type BeforeApplicationShutdown, Injectable, type OnApplicationBootstrap } from '@nestjs/common';
 import { ApiError } from '../api-error.ts';
-import { type Claims, newDates, newId, update, write } from '../documents.ts';
+import { type Claims, newDates, newTimedId, update, write } from '../documents.ts';
 import { Executions } from '../executions/executions.ts';
 import { Retries } from '../executions/retries.ts';
 import { filterOf } from '../executions/schemas.ts';
@@ -76,7 +76,7 @@ export class Operations implements OnApplicationBootstrap, BeforeApplicationShut
   }
 
   async start(value: OperationDocument): Promise<Stored<OperationDocument>> {
-    const id = `${Date.now()}${newId().slice(0, 3)}`;
+    const id = newTimedId();
     await write(this.shelf, id, 0, value, whileRunning);
     this.#loop.runBy(Date.now());
     return { id, revision: 1, value };

@@ -1,5 +1,6 @@
 import { FINAL_STATUSES, OPEN_STATUSES } from '@millrace/journal';
 import { z } from 'zod';
+import { ROLES, SCOPES } from '../access/scopes.ts';
 
 // What the API answers, for its reference. A test holds real answers against these.
 
@@ -17,6 +18,30 @@ export const tags = z.array(tag);
 export const variable = z.object({ id, key: z.string(), value: z.string(), type: z.literal('string') });
 export const credential = z.object({ id, name: z.string(), type: z.string(), ...dated, usedBy: dependents });
 export const testResult = z.object({ status: z.enum(['OK', 'Error']), message: z.string() });
+
+export const user = z.object({ id, email: z.string(), name: z.string(), role: z.enum(ROLES), ...dated });
+export const session = z.object({ user: user.nullable(), scopes: z.array(z.enum(SCOPES)) });
+
+export const apiKey = z.object({
+  id,
+  label: z.string(),
+  userId: id.nullable(),
+  scopes: z.array(z.enum(SCOPES)),
+  createdAt: date,
+  expiresAt: z.string().nullable(),
+  key: z.string().optional(),
+});
+
+export const auditEntry = z.object({
+  id,
+  at: date,
+  action: z.string(),
+  targetId: id.nullable(),
+  userId: id.nullable(),
+  email: z.string().nullable(),
+  apiKeyId: id.nullable(),
+  address: z.string(),
+});
 
 export const version = z.object({
   versionId: id,

@@ -1,4 +1,3 @@
-import { hash, timingSafeEqual } from 'node:crypto';
 import { MEBIBYTE } from '@millrace/config';
 import { messageOf, parseJson } from '@millrace/workflow';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
@@ -7,21 +6,6 @@ import { ApiError } from './api-error.ts';
 /** A workflow is one document, and MongoDB takes 16 MiB. */
 const LARGEST_BODY = 15 * MEBIBYTE;
 const JSON_TYPE = /^application\/json\s*(;|$)/i;
-/** Every other route needs the key. */
-const PUBLIC_ROUTES = new Set(['/healthz', '/healthz/readiness', '/api/v1/openapi.yml', '/api/v1/docs']);
-
-const digest = (text: string): Buffer => hash('sha256', text, 'buffer');
-
-/** Checks the key before any of the body is read. */
-export function requireKey(server: FastifyInstance, apiKey: string): void {
-  const expected = digest(apiKey);
-  server.addHook('onRequest', async ({ headers, routeOptions: { url: route }, url }) => {
-    if (route === undefined ? !url.startsWith('/api/') : PUBLIC_ROUTES.has(route)) return;
-    const given = headers['x-n8n-api-key'];
-    if (typeof given === 'string' && timingSafeEqual(digest(given), expected)) return;
-    throw new ApiError(401, 'unauthorized', 'The header X-N8N-API-KEY is missing or wrong');
-  });
-}
 
 /** Takes JSON, and an empty body of any media type. */
 export function parseJsonBodies(server: FastifyInstance): void {
