@@ -79,14 +79,21 @@ export class PreparedWorkflow {
   }
 
   /** A failure as the API and error workflows show it. */
-  describeFailure({ message, description, parameter, itemIndex }: Failure, nodeName?: string): JsonObject {
-    const node = nodeName !== undefined && this.graph.has(nodeName) ? this.graph.node(nodeName) : undefined;
+  describeFailure(failure: Failure, nodeName?: string): JsonObject {
+    const { message, description = null, parameter, itemIndex, httpCode, metadata, origin } = failure;
+    const node = origin ?? (nodeName !== undefined && this.graph.has(nodeName) ? this.graph.node(nodeName) : undefined);
     return {
-      name: 'NodeOperationError',
+      name: httpCode ? 'NodeApiError' : 'NodeOperationError',
       message,
-      description: description ?? null,
+      description,
+      ...(httpCode && { httpCode }),
+      ...(typeof metadata?.type === 'string' && { type: metadata.type }),
       ...(node && { node: { name: node.name, type: node.type, parameters: node.parameters as JsonObject } }),
-      context: { ...(itemIndex !== undefined && { itemIndex }), ...(parameter !== undefined && { parameter }) },
+      context: {
+        ...(itemIndex !== undefined && { itemIndex }),
+        ...(parameter && { parameter }),
+        ...(metadata && { metadata }),
+      },
     };
   }
 

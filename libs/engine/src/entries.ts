@@ -85,7 +85,14 @@ export interface StaticData {
   stamp: number;
 }
 
-export type Entry = NodeRun | Part | DuePage | QueuePage | StaticData;
+/** A warning for a node run that was committed before its loss showed. */
+export interface LateWarning {
+  kind: 'warning';
+  run: EntryRef;
+  message: string;
+}
+
+export type Entry = LateWarning | NodeRun | Part | DuePage | QueuePage | StaticData;
 export type EntryOf<K extends Entry['kind']> = Extract<Entry, { kind: K }>;
 
 /** The journal as the engine sees it. */

@@ -16,7 +16,7 @@ import {
 import { type Item, type Json, type JsonObject, type OnError, onErrorOf } from '@millrace/workflow';
 import { historyIn } from './history.ts';
 import { memoryOf } from './memory.ts';
-import { Scope, timezoneOf } from './scope.ts';
+import { Scope } from './scope.ts';
 import type { StepState, Turn } from './step-state.ts';
 
 const MOST_LOG_LINES = 1000;
@@ -50,7 +50,7 @@ export class Context implements NodeContext<unknown> {
   }
 
   get timezone(): string {
-    return timezoneOf(this.step, this.turn);
+    return this.turn.workflow.timezone(this.step.services.config.timezone);
   }
 
   get files(): Files {

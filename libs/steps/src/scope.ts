@@ -162,16 +162,12 @@ export class Scope implements RunScope {
       executionId: executionOf(step.journal.id),
       mode: step.modeOf(job),
       nodeName: node.name,
+      nodeId: node.id,
       nodeVersion: node.typeVersion,
       runIndex: runIndexOf(job, node.name),
       prevNode: { name: sender?.node ?? '', outputIndex: source?.output ?? 0, runIndex: sender?.index ?? 0 },
-      timezone: timezoneOf(step, this.turn),
+      timezone: workflow.timezone(step.services.config.timezone),
       frozen: traits.effect ? { now: step.previous.at, seed: `${step.journal.id}:${step.journal.seq}` } : undefined,
     };
   }
-}
-
-export function timezoneOf(step: StepState, { workflow }: Turn): string {
-  const { timezone } = workflow.settings;
-  return timezone && timezone !== 'DEFAULT' ? timezone : step.services.config.timezone;
 }

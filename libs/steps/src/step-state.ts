@@ -75,7 +75,9 @@ export class StepState {
 
   /** For a loss that has no node run of its own. It goes on the run that it follows, unless that is committed. */
   warnAfterRun({ lastRun }: Job, message: string): void {
-    if (lastRun !== undefined && this.journal.isNew(lastRun)) warn(this.journal.get('run', lastRun), message);
+    if (lastRun === undefined) return;
+    if (this.journal.isNew(lastRun)) warn(this.journal.get('run', lastRun), message);
+    else this.journal.add({ kind: 'warning', run: lastRun, message });
   }
 
   /** Answers the open request, if there is one. */

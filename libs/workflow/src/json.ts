@@ -17,7 +17,7 @@ export function isObject(value: unknown): value is JsonObject {
 /** Parses JSON from outside. An integer that a double cannot hold becomes a string of the same digits. */
 export function parseJson(text: string): Json {
   const value = JSON.parse(text) as Json;
-  if (text.length > MAX_JSON_DEPTH * 2 && isDeeperThan(value, MAX_JSON_DEPTH)) {
+  if (text.length > MAX_JSON_DEPTH * 2 && typeof value === 'object' && value && isDeeperThan(value, MAX_JSON_DEPTH)) {
     throw new SyntaxError(`The JSON is nested more than ${MAX_JSON_DEPTH} levels deep`);
   }
   return LONG_INTEGER.test(text) ? (JSON.parse(text, keepDigits) as Json) : value;
@@ -27,7 +27,17 @@ function keepDigits(_key: string, value: unknown, { source = '' }: { source?: st
   return typeof value === 'number' && !Number.isSafeInteger(value) && INTEGER.test(source) ? source : value;
 }
 
-function isDeeperThan(value: Json, levels: number): boolean {
-  if (typeof value !== 'object' || value === null) return false;
-  return levels === 0 || (Array.isArray(value) ? value : Object.values(value)).some((v) => isDeeperThan(v, levels - 1));
+/** It sees every new item, so it allocates nothing. */
+export function isDeeperThan(value: object, levels: number): boolean {
+  if (levels === 0) return true;
+  if (Array.isArray(value)) {
+    for (const each of value as unknown[])
+      if (typeof each === 'object' && each && isDeeperThan(each, levels - 1)) return true;
+    return false;
+  }
+  for (const key in value) {
+    const each = (value as Record<string, unknown>)[key];
+    if (typeof each === 'object' && each && isDeeperThan(each, levels - 1)) return true;
+  }
+  return false;
 }

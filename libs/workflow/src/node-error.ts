@@ -5,6 +5,10 @@ export interface NodeErrorDetails {
   description?: string;
   /** The path of the parameter at fault. */
   parameter?: string;
+  /** The status that the other side answered. */
+  httpCode?: string;
+  /** What the workflow's author has put into the error, for an error workflow. */
+  metadata?: JsonObject;
   /** How long the other side has asked to be left alone. */
   retryAfterMs?: number;
   /** What `error` holds in an error item, in place of the message. */

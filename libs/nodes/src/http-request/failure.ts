@@ -30,6 +30,7 @@ export class StatusError extends NodeError {
     const description = toText(body).slice(0, EXCERPT_CHARACTERS).toWellFormed();
     super(message, {
       description,
+      httpCode: String(status),
       retryAfterMs: retryAfterMs(response),
       value: { message: description ? `${message}: ${description}` : message, status },
     });

@@ -12,6 +12,7 @@ function errorFrom(errorObject: unknown): NodeError {
   const text = [message, description, error].find((field) => typeof field === 'string' && field !== '');
   return new NodeError(toText(text ?? value), {
     description: typeof description === 'string' ? description : undefined,
+    metadata: isObject(value) ? value : undefined,
   });
 }
 

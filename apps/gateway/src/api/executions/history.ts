@@ -1,4 +1,4 @@
-import type { NodeRun } from '@millrace/engine';
+import { type NodeRun, warn } from '@millrace/engine';
 import { type End, entryRef, type JobEnd, type JobEvent, type JobStart, openBody, unseal } from '@millrace/journal';
 import type { Storage } from '@millrace/storage';
 import type { EntryRef } from '@millrace/workflow';
@@ -43,6 +43,7 @@ export async function readHistory(storage: Storage, journal: string, includeData
     const { entries, cursor } = await openBody(record, blobs);
     history.customData = cursor?.customData ?? history.customData;
     for (const [index, entry] of entries.entries()) {
+      if (entry.kind === 'warning') warn(history.runs.get(entry.run)!, entry.message);
       if (entry.kind !== 'run') continue;
       history.runs.set(entryRef(record.seq, index), entry);
       if (entry.job === 0 && entry.error) failedRun = entryRef(record.seq, index);
