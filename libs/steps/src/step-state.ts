@@ -73,7 +73,7 @@ export class StepState {
     return list.push(extra);
   }
 
-  /** For a loss that has no node run of its own. It goes on the run that it follows, unless that is committed. */
+  /** For a loss that has no node run of its own. It goes on the run that it follows. */
   warnAfterRun({ lastRun }: Job, message: string): void {
     if (lastRun === undefined) return;
     if (this.journal.isNew(lastRun)) warn(this.journal.get('run', lastRun), message);
