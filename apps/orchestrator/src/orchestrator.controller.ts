@@ -1,6 +1,6 @@
 import type { JournalRecord } from '@millrace/journal';
 import { type CommitOutcome, Pattern, type ReadyNotice } from '@millrace/messaging';
-import { Log } from '@millrace/telemetry';
+import { Log, Metrics } from '@millrace/telemetry';
 import { Controller } from '@nestjs/common';
 import { EventPattern, MessagePattern } from '@nestjs/microservices';
 import { Admission } from './admission/admission.ts';
@@ -14,6 +14,7 @@ export class OrchestratorController {
     private readonly committer: Committer,
     private readonly recovery: Recovery,
     private readonly log: Log,
+    private readonly metrics: Metrics,
   ) {}
 
   @EventPattern(Pattern.ready)
@@ -22,12 +23,16 @@ export class OrchestratorController {
   }
 
   @MessagePattern(Pattern.commit)
-  commit(records: JournalRecord[]): Promise<CommitOutcome[]> {
+  async commit(records: JournalRecord[]): Promise<CommitOutcome[]> {
     const failed = (error: unknown): CommitOutcome => {
       this.log.warn('A step could not be committed', error);
       return 'failed';
     };
-    return Promise.all(records.map((record) => this.committer.commit(record).catch(failed)));
+    const stopTimer = this.metrics.commitSeconds.startTimer();
+    this.metrics.commitBatch.observe(records.length);
+    const outcomes = await Promise.all(records.map((record) => this.committer.commit(record).catch(failed)));
+    stopTimer();
+    return outcomes;
   }
 
   @MessagePattern(Pattern.mend)

@@ -1,12 +1,14 @@
 import { Module } from '@nestjs/common';
 import { Admission } from './admission/admission.ts';
 import { BacklogWatch } from './admission/backlog-watch.ts';
+import { ClusterGauges } from './cluster-gauges.ts';
 import { Committer } from './committer.ts';
 import { DetachedJobs } from './consequences/detached-jobs.ts';
 import { ErrorWorkflows } from './consequences/error-workflows.ts';
 import { FollowUp } from './consequences/follow-up.ts';
 import { DerivedExecutions } from './derived-executions.ts';
 import { Duties } from './duties.ts';
+import { Observer } from './observer.ts';
 import { OrchestratorController } from './orchestrator.controller.ts';
 import { Recovery } from './recovery.ts';
 import { Retention } from './retention.ts';
@@ -19,12 +21,14 @@ import { TriggerWatch } from './trigger-watch.ts';
   providers: [
     Admission,
     BacklogWatch,
+    ClusterGauges,
     Committer,
     DerivedExecutions,
     DetachedJobs,
     Duties,
     ErrorWorkflows,
     FollowUp,
+    Observer,
     Recovery,
     Retention,
     Sweeper,

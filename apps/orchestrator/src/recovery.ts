@@ -4,6 +4,7 @@ import { type ExecutionRow, Storage } from '@millrace/storage';
 import { Metrics } from '@millrace/telemetry';
 import { Injectable } from '@nestjs/common';
 import { FollowUp } from './consequences/follow-up.ts';
+import { Observer } from './observer.ts';
 
 /** Looks at a journal and does whatever it needs now. Anyone may call it, at any time, any number of times. */
 @Injectable()
@@ -13,6 +14,7 @@ export class Recovery {
     private readonly bus: Bus,
     private readonly followUp: FollowUp,
     private readonly metrics: Metrics,
+    private readonly observer: Observer,
   ) {}
 
   /** `admittedAt` is the `seq` of the slot that the journal is known to hold. */
@@ -29,7 +31,9 @@ export class Recovery {
       // The status is written last, so a row that has reached a record shows that all else has followed from it.
       if (row.seq < last.seq) await this.followUp.reachOutside(last);
       if (row.stopRequested) await this.#stopDetached(journal);
-      if (await this.storage.append(successor)) return this.followUp.carryOut(successor, { settled: true });
+      const won = await this.storage.append(successor);
+      if (won === 'first') this.observer.note(successor);
+      if (won) return this.followUp.carryOut(successor, { settled: true });
     }
   }
 

@@ -5,7 +5,7 @@ import { CONFIG, type Config } from '@millrace/config';
 import type { Origin } from '@millrace/journal';
 import type { PreparedNode } from '@millrace/node-kit';
 import { Storage } from '@millrace/storage';
-import { Log } from '@millrace/telemetry';
+import { Log, Tracing } from '@millrace/telemetry';
 import type { Json } from '@millrace/workflow';
 import { Inject, Injectable } from '@nestjs/common';
 import { DerivedExecutions } from './derived-executions.ts';
@@ -31,6 +31,7 @@ export class TriggerWatch {
     private readonly catalog: Catalog,
     private readonly derived: DerivedExecutions,
     private readonly log: Log,
+    private readonly tracing: Tracing,
     duties: Duties,
   ) {
     this.#loop = duties.every(INTERVAL_MS, 'The trigger watch', () => this.#pass());
@@ -73,12 +74,14 @@ export class TriggerWatch {
       state: stored?.since === since ? stored.state : undefined,
     });
 
-    const origin: Origin = { workflowId: workflow.snapshot.workflowId, snapshot: workflow.id, mode: 'trigger' };
-    await Promise.all(
-      firings.map(({ at, key: name = '', items }) =>
-        this.derived.start(`${key}/${name}`, { at, origin, trigger: node.name, outputs: [items] }),
-      ),
-    );
+    const { workflowId } = workflow.snapshot;
+    const starts = firings.map(({ at, key: name = '', items }) => {
+      const span = this.tracing.tracer?.begin(node.name);
+      span?.end(false, { 'millrace.workflow.id': workflowId });
+      const origin: Origin = { workflowId, snapshot: workflow.id, mode: 'trigger', trace: span?.ref() };
+      return this.derived.start(`${key}/${name}`, { at, origin, trigger: node.name, outputs: [items] });
+    });
+    await Promise.all(starts);
     const text = JSON.stringify({ since, state } satisfies Progress);
     // Losing means that another orchestrator has stored the same firings.
     if (text !== cell?.text) await this.storage.cells.swap(key, cell?.version, { version: randomUUID(), text });

@@ -1,9 +1,9 @@
 import { retry } from '@millrace/concurrency';
-import { crashRecord, isFinal, type JournalRecord, UnknownFormat } from '@millrace/journal';
+import { crashRecord, executionOf, isFinal, type JournalRecord, UnknownFormat } from '@millrace/journal';
 import { Bus, type StepLease, type StepMessage } from '@millrace/messaging';
-import { type StepResult, StepRunner } from '@millrace/steps';
+import { type StepReport, type StepResult, StepRunner } from '@millrace/steps';
 import { Storage } from '@millrace/storage';
-import { Log } from '@millrace/telemetry';
+import { Log, Metrics, Tracing } from '@millrace/telemetry';
 import { messageOf, Outage } from '@millrace/workflow';
 import { Injectable } from '@nestjs/common';
 import { PoisonGuard } from './poison-guard.ts';
@@ -24,6 +24,8 @@ export class StepHandler {
     private readonly runner: StepRunner,
     private readonly poisonGuard: PoisonGuard,
     private readonly log: Log,
+    private readonly metrics: Metrics,
+    private readonly tracing: Tracing,
   ) {}
 
   async handle(step: StepMessage, lease: StepLease): Promise<'won' | 'lost' | 'overtaken'> {
@@ -34,7 +36,10 @@ export class StepHandler {
         () => this.bus.commit(result.record),
         (error) => error instanceof Outage,
       );
-      if (outcome === 'won') result.remember();
+      if (outcome === 'won') {
+        result.remember();
+        if (result.report) this.#publish(result.record, result.report);
+      }
       return outcome;
     } catch (error) {
       if (!(error instanceof Overtaken)) throw error;
@@ -43,8 +48,17 @@ export class StepHandler {
     }
   }
 
+  #publish({ origin }: JournalRecord, { nodeTypes, calledWorkflows, retries, spans }: StepReport): void {
+    const { metrics } = this;
+    for (const type of nodeTypes) metrics.nodeRuns.inc({ type });
+    for (const id of calledWorkflows) metrics.jobs.inc({ workflow: metrics.workflow(id) });
+    if (retries > 0) metrics.nodeRetries.inc({ workflow: metrics.workflow(origin.workflowId) }, retries);
+    for (const span of spans) this.tracing.tracer?.write(origin.trace!, span);
+  }
+
   async #resultOf(step: StepMessage, lease: StepLease): Promise<StepResult> {
     const isSuspect = lease.redelivered || step.repaired === true;
+    if (isSuspect) this.metrics.redeliveries.inc();
     // A first step that is pure needs no check: if it is a duplicate, it loses. A later one must notice a stop.
     const isChecked = isSuspect || step.seq > 1;
     if (isChecked) await this.#requireDue(step);
@@ -61,7 +75,11 @@ export class StepHandler {
       return result ?? crashed(previous, 'One step of the execution crashed every worker that ran it');
     } catch (error) {
       if (error instanceof Outage || error instanceof UnknownFormat) throw error;
-      this.log.error('A step crashed', error, { journal: step.journal, seq: step.seq });
+      this.log.error('A step crashed', error, {
+        executionId: executionOf(step.journal),
+        traceId: previous.origin.trace?.traceId,
+        seq: step.seq,
+      });
       return crashed(previous, messageOf(error));
     }
   }

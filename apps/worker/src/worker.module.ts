@@ -5,7 +5,7 @@ import { Outbound } from '@millrace/outbound';
 import { Sandbox } from '@millrace/sandbox';
 import { StepRunner } from '@millrace/steps';
 import { Storage } from '@millrace/storage';
-import { Metrics } from '@millrace/telemetry';
+import { Metrics, Tracing } from '@millrace/telemetry';
 import { type DynamicModule, Module, type OnApplicationShutdown, type Provider } from '@nestjs/common';
 import { PoisonGuard } from './poison-guard.ts';
 import { StepHandler } from './step-handler.ts';
@@ -36,7 +36,7 @@ const outboundProvider: Provider = {
 
 const runnerProvider: Provider = {
   provide: StepRunner,
-  inject: [CONFIG, Storage, Catalog, Cipher, Sandbox, Outbound],
+  inject: [CONFIG, Storage, Catalog, Cipher, Sandbox, Outbound, Tracing],
   useFactory: (
     config: Config,
     storage: Storage,
@@ -44,7 +44,8 @@ const runnerProvider: Provider = {
     cipher: Cipher,
     sandbox: Sandbox,
     outbound: Outbound,
-  ) => new StepRunner({ config, storage, catalog, cipher, sandbox, outbound }),
+    tracing: Tracing,
+  ) => new StepRunner({ config, storage, catalog, cipher, sandbox, outbound, tracing }),
 };
 
 @Module({ controllers: [WorkerController], providers: [outboundProvider, runnerProvider, PoisonGuard, StepHandler] })

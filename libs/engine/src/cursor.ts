@@ -53,6 +53,8 @@ export interface Job {
   /** By `memoryKey`, and only for the nodes that `Plan.remembers`. */
   nodes: Record<string, NodeMemory>;
   staticData?: EntryRef;
+  /** In epoch ms. Only for a nested job. */
+  startedAt?: number;
   /** When `executionTimeout` ends the job, in epoch ms. */
   deadline?: number;
 }

@@ -1,4 +1,5 @@
 import type { Answer } from '@millrace/node-kit';
+import type { TraceRef } from '@millrace/telemetry';
 import { Packr } from 'msgpackr';
 import { type Payload, weightOf } from './payload.ts';
 
@@ -26,8 +27,7 @@ export interface Origin {
   retryOf?: string;
   /** Stands for the value of the workflow's `concurrencyKey`. */
   key?: string;
-  /** A W3C `traceparent`. */
-  trace?: string;
+  trace?: TraceRef;
 }
 
 /** A request that a gateway holds until the workflow answers it. */

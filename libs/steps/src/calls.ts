@@ -84,6 +84,7 @@ export async function startCall(step: StepState, turn: Turn, call: Call): Promis
   const trigger = entrance.node.name;
   const started = { job: ++cursor.jobsStarted, snapshot: callee.id, workflowId: callee.snapshot.workflowId };
   const caller = { job: turn.job.id, node: turn.node.name, run: runIndexOf(turn.job, turn.node.name) };
+  step.report.calledWorkflows.push(started.workflowId);
   step.jobEvents.push({ kind: 'start', ...started, caller, at: now, detached: call.detached || undefined });
 
   if (call.detached) {
@@ -91,7 +92,11 @@ export async function startCall(step: StepState, turn: Turn, call: Call): Promis
     return passOn(step, turn, call);
   }
 
-  const job: Job = { ...newJob(started.job, callee.id, trigger), deadline: deadlineFrom(now, callee.settings) };
+  const job: Job = {
+    ...newJob(started.job, callee.id, trigger),
+    startedAt: now,
+    deadline: deadlineFrom(now, callee.settings),
+  };
   const run = describeRun(job, beginAttempt({ node: trigger, sources: [] }), now, [items]);
   advance(job, callee.plan, journal, journal.add(run), run);
   turn.attempt.calling = items.length;

@@ -4,6 +4,7 @@ import type { Cipher } from '@millrace/credentials';
 import type { Outbound } from '@millrace/outbound';
 import type { Sandbox } from '@millrace/sandbox';
 import type { Storage } from '@millrace/storage';
+import type { Tracing } from '@millrace/telemetry';
 
 /** What steps need from the process that runs them. */
 export interface Services {
@@ -13,4 +14,5 @@ export interface Services {
   cipher: Cipher;
   sandbox: Sandbox;
   outbound: Outbound;
+  tracing: Tracing;
 }

@@ -12,6 +12,7 @@ import { whenLoaded } from '@millrace/workflow';
 import { cursorAfter } from './opening.ts';
 import type { Services } from './services.ts';
 import { BodyCache, StepJournal } from './step-journal.ts';
+import { StepReport } from './step-report.ts';
 import { StepState, type Turn } from './step-state.ts';
 import { applyOutcome, endJob, timeOut } from './transitions.ts';
 import { takeTurn, turnOf } from './turns.ts';
@@ -31,6 +32,7 @@ export interface StepOptions {
 
 export interface StepResult {
   record: JournalRecord;
+  report?: StepReport;
   /** Call when the record has won, and the next step on this worker need not load it. */
   remember(): void;
 }
@@ -45,7 +47,14 @@ export class StepRunner {
   async run(previous: JournalRecord, options: StepOptions): Promise<StepResult> {
     const { services } = this;
     const journal = new StepJournal(services.storage, this.#cache, previous.journal, previous.seq + 1, previous);
-    const step = new StepState(services, journal, previous, await cursorAfter(previous, journal, services.catalog));
+    const report = new StepReport(journal.id, previous.origin.trace !== undefined);
+    const step = new StepState(
+      services,
+      journal,
+      previous,
+      await cursorAfter(previous, journal, services.catalog),
+      report,
+    );
     if (options.careful) step.cursor.careful = true;
     const sliceEnd = step.now() + TIME_SLICE_MS;
     let next: Next | undefined;
@@ -113,6 +122,7 @@ export class StepRunner {
     }
     return {
       record,
+      report: step.report,
       remember: () => {
         if (next.kind === 'end' || (next.kind === 'wait' && next.suspended)) return;
         journal.share();

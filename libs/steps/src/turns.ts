@@ -47,6 +47,7 @@ function failureOf({ message, details }: NodeError): Failure {
 export async function takeTurn(step: StepState, turn: Turn): Promise<Outcome> {
   const { attempt, node, prepared, inputs } = turn;
   attempt.startedAt ??= step.now();
+  if (attempt.try > 1 && attempt.position === 0 && !attempt.paused) step.report.retries++;
   if (inputs.length > 1) {
     const mixed = await whenLoaded(() => mixedTurns(turn.job, step.journal, attempt));
     if (mixed) warn(attempt, mixed);

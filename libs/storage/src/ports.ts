@@ -115,10 +115,13 @@ export interface StoredRecord {
   bytes: Uint8Array;
 }
 
+/** `again` means that an earlier insert has stored this very record; false, that another record has won. */
+export type Win = 'first' | 'again' | false;
+
 /** Records from 1 on. Reads give only records that have won for good. */
 export interface Records {
-  /** The first insert of an id wins. True when the stored record is this one, whichever insert stored it. */
-  insert(records: StoredRecord[]): Promise<boolean[]>;
+  /** The first insert of an id wins. */
+  insert(records: StoredRecord[]): Promise<Win[]>;
   /** In order, both ends included. */
   range(fromId: string, toId: string): Promise<Uint8Array[]>;
   last(journal: string): Promise<Uint8Array | undefined>;

@@ -64,8 +64,10 @@ describe.each(Object.entries(drivers))('%s', (_name, open) => {
     const rivals = [2, 3, 4].map((at) => recordAfter(first, 'step', at, { kind: 'step' }));
     const outcomes = await Promise.all(rivals.map((record) => storage.append(record)));
     expect(outcomes.filter(Boolean)).toHaveLength(1);
-    expect(await Promise.all(rivals.map((record) => storage.append(record)))).toEqual(outcomes);
-    expect(await storage.lastRecord(id(1))).toEqual(rivals[outcomes.indexOf(true)]);
+    expect(await Promise.all(rivals.map((record) => storage.append(record)))).toEqual(
+      outcomes.map((win) => win && 'again'),
+    );
+    expect(await storage.lastRecord(id(1))).toEqual(rivals[outcomes.indexOf('first')]);
   });
 
   test('a journal reads back in order, across pages, without its detached jobs', async () => {

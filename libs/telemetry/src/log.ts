@@ -1,13 +1,21 @@
-import { destination, type Logger, pino } from 'pino';
+import { createRequire } from 'node:module';
+import { isatty } from 'node:tty';
+import { destination, type DestinationStream, type Logger, pino } from 'pino';
 
-/** JSON lines on stderr. Payloads and secrets are never passed to it. */
+function stream(): DestinationStream {
+  if (!isatty(2)) return destination({ fd: 2, sync: true });
+  const pretty = createRequire(import.meta.url)('pino-pretty') as typeof import('pino-pretty');
+  return pretty({ destination: 2, sync: true, singleLine: true, ignore: 'pid', translateTime: 'SYS:HH:MM:ss' });
+}
+
+/** JSON lines on stderr, or readable ones for a terminal. Payloads and secrets are never passed to it. */
 export class Log {
   readonly #logger: Logger;
   readonly #lastWarned = new Map<string, number>();
 
   constructor(service: string, level: string) {
     const formatters = { level: (label: string): object => ({ level: label }) };
-    this.#logger = pino({ level, base: { service, pid: process.pid }, formatters }, destination({ fd: 2, sync: true }));
+    this.#logger = pino({ level, base: { service, pid: process.pid }, formatters }, stream());
   }
 
   info(message: string, fields: object = {}): void {

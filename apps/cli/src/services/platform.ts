@@ -6,7 +6,7 @@ import { Cipher } from '@millrace/credentials';
 import { Bus, InProcessBus } from '@millrace/messaging';
 import { builtInNodes } from '@millrace/nodes';
 import { openMongo, openSqlite, Storage } from '@millrace/storage';
-import { Log, Metrics } from '@millrace/telemetry';
+import { Log, Metrics, Tracing } from '@millrace/telemetry';
 import { type DynamicModule, Module } from '@nestjs/common';
 
 // The only place that knows which store and which transport the services run on.
@@ -17,6 +17,7 @@ export interface Platform {
   config: Config;
   log: Log;
   metrics: Metrics;
+  tracing: Tracing;
   storage: Storage;
   bus: Bus;
   cipher: Cipher;
@@ -37,6 +38,7 @@ function openMongoPatiently(url: string, log: Log): Promise<Storage> {
 
 export async function openPlatform(name: PlatformName, service: string, config: Config): Promise<Platform> {
   const log = new Log(service, config.logLevel);
+  const tracing = await Tracing.fromEnvironment(service);
   const isEmbedded = name === 'embedded';
   const storage = await (isEmbedded
     ? openSqlite(join(config.dataDir, 'millrace.sqlite'))
@@ -50,10 +52,11 @@ export async function openPlatform(name: PlatformName, service: string, config: 
   const bus = isEmbedded
     ? new InProcessBus(config.workerSlots)
     : new (await import('@millrace/messaging/nats')).NatsBus(config.natsUrl!, config.workerSlots, log);
-  return { config, log, metrics: new Metrics(), storage, bus, cipher, catalog };
+  return { config, log, metrics: new Metrics(), tracing, storage, bus, cipher, catalog };
 }
 
-export async function closePlatform({ bus, storage }: Platform): Promise<void> {
+export async function closePlatform({ bus, storage, tracing }: Platform): Promise<void> {
+  await tracing.tracer?.close();
   await bus.close();
   await storage.close();
 }
@@ -63,12 +66,13 @@ export class PlatformModule {
   /** Gives the platform to the modules of the services. */
   static under(
     imports: DynamicModule['imports'],
-    { config, log, metrics, storage, bus, cipher, catalog }: Platform,
+    { config, log, metrics, tracing, storage, bus, cipher, catalog }: Platform,
   ): DynamicModule {
     const providers = [
       { provide: CONFIG, useValue: config },
       { provide: Log, useValue: log },
       { provide: Metrics, useValue: metrics },
+      { provide: Tracing, useValue: tracing },
       { provide: Storage, useValue: storage },
       { provide: Bus, useValue: bus },
       { provide: Cipher, useValue: cipher },

@@ -73,6 +73,7 @@ export class Intake {
       snapshot: workflow.id,
       mode: 'webhook',
       key: concurrencyKeyOf(workflow, outputs),
+      trace: exchange.span?.ref(),
     };
     const request = this.receptions.openRequest(answer, 0);
     const start = { journal: arrival.id, at: Date.now(), origin, trigger: node.node.name, outputs, request };

@@ -107,6 +107,7 @@ export class Resumption {
   }
 
   async #resume(exchange: Exchange, receiver: Receiver, last: JournalRecord): Promise<Reply> {
+    if (last.origin.trace) exchange.span?.linkTo(last.origin.trace, last.journal);
     const blobs = this.storage.blobs(last.journal);
     const reception = await this.receptions.receive(exchange, receiver, blobs);
     if ('refusal' in reception) return reception.refusal;

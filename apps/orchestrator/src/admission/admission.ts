@@ -2,8 +2,9 @@ import { randomUUID } from 'node:crypto';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { Catalog } from '@millrace/catalog';
 import { CONFIG, type Config } from '@millrace/config';
-import { Bus, type ReadyNotice } from '@millrace/messaging';
+import { Bus, type ReadyNotice, type StepMessage } from '@millrace/messaging';
 import { Storage } from '@millrace/storage';
+import { Metrics } from '@millrace/telemetry';
 import { Inject, Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
 import { Duties } from '../duties.ts';
@@ -33,6 +34,7 @@ export class Admission {
     private readonly catalog: Catalog,
     private readonly bus: Bus,
     private readonly duties: Duties,
+    private readonly metrics: Metrics,
   ) {}
 
   request(notice: ReadyNotice): void {
@@ -73,11 +75,19 @@ export class Admission {
         let round: Round | undefined;
         while (!round) round = await this.#attempt(name, batch);
         this.duties.track('Publishing a step', Promise.all(round.steps.map((step) => this.bus.publishStep(step))));
+        this.#observeStarts(name, round.steps);
         this.#lookAt(name, round.againAt);
       }
     } finally {
       this.#batches.delete(name);
     }
+  }
+
+  #observeStarts(name: string, steps: StepMessage[]): void {
+    const labels = { workflow: this.metrics.workflow(name) };
+    const now = Date.now();
+    for (const { previous } of steps)
+      if (previous?.seq === 0) this.metrics.startSeconds.observe(labels, (now - previous.at) / 1000);
   }
 
   #lookAt(name: string, time: number): void {

@@ -8,6 +8,7 @@ import {
   startRecord,
 } from '@millrace/journal';
 import { newExecution, Storage } from '@millrace/storage';
+import { traceBelow } from '@millrace/telemetry';
 import { Injectable } from '@nestjs/common';
 import { Admission } from '../admission/admission.ts';
 
@@ -21,7 +22,8 @@ export class DetachedJobs {
 
   async start(caller: JournalRecord, { job, workflowId, snapshot, trigger, items }: DetachedJob): Promise<void> {
     const journal = jobId(caller.journal, job);
-    const { handlers, trace } = caller.origin;
+    const { handlers } = caller.origin;
+    const trace = traceBelow(caller.origin.trace, caller.journal, caller.at);
     const origin: Origin = { workflowId, snapshot, mode: 'integrated', handlers, trace };
     const start = { journal, at: caller.at, origin, trigger, outputs: [items] };
     const record = await startRecord(start, this.storage.blobs(journal));

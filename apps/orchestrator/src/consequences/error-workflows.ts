@@ -1,7 +1,7 @@
 import { Catalog, type PreparedWorkflow } from '@millrace/catalog';
 import { CONFIG, type Config } from '@millrace/config';
 import { acceptedAt, executionOf, type FailedJob, type JournalRecord, type Origin, recordId } from '@millrace/journal';
-import { Log } from '@millrace/telemetry';
+import { Log, traceBelow } from '@millrace/telemetry';
 import type { JsonObject } from '@millrace/workflow';
 import { Inject, Injectable } from '@nestjs/common';
 import { DerivedExecutions } from '../derived-executions.ts';
@@ -20,7 +20,7 @@ export class ErrorWorkflows {
   async start(failure: JournalRecord, job: FailedJob, index: number): Promise<void> {
     const failed = await this.catalog.snapshot(job.snapshot);
     const handler = await this.#handlerOf(failed);
-    const { handlers = [], trace } = failure.origin;
+    const { handlers = [] } = failure.origin;
     if (!handler || handlers.includes(handler.snapshot.workflowId)) return;
 
     const { workflowId } = handler.snapshot;
@@ -29,7 +29,7 @@ export class ErrorWorkflows {
       snapshot: handler.id,
       mode: 'error',
       handlers: [...handlers, workflowId],
-      trace,
+      trace: traceBelow(failure.origin.trace, failure.journal, failure.at),
     };
     const trigger = handler.triggers('error')[0]!.node.name;
     const outputs = [[{ json: this.#report(failure, job, failed) }]];

@@ -3,7 +3,6 @@ import { Batcher } from '@millrace/concurrency';
 import {
   consequencesOf,
   type Extras,
-  executionOf,
   type JournalRecord,
   laneOf,
   type StaticValue,
@@ -12,7 +11,6 @@ import {
 } from '@millrace/journal';
 import { Bus } from '@millrace/messaging';
 import { Storage } from '@millrace/storage';
-import { Metrics } from '@millrace/telemetry';
 import { Injectable } from '@nestjs/common';
 import { Admission } from '../admission/admission.ts';
 import { Duties } from '../duties.ts';
@@ -31,7 +29,6 @@ export class FollowUp extends EventEmitter<{ timer: [dueAt: number] }> {
     private readonly detachedJobs: DetachedJobs,
     private readonly errorWorkflows: ErrorWorkflows,
     private readonly duties: Duties,
-    private readonly metrics: Metrics,
   ) {
     super();
   }
@@ -84,12 +81,9 @@ export class FollowUp extends EventEmitter<{ timer: [dueAt: number] }> {
   }
 
   async #leaveLane(record: JournalRecord, status: StatusUpdate): Promise<void> {
-    const { journal, seq, next, origin } = record;
+    const { journal, seq, origin } = record;
     await this.storage.advance(status);
     this.admission.release(laneOf(record), journal, seq);
     if (origin.key) this.admission.wake(laneOf(record), origin.key);
-    if (next.kind === 'end' && journal === executionOf(journal)) {
-      this.metrics.executions.inc({ workflow: origin.workflowId, status: next.status });
-    }
   }
 }

@@ -60,12 +60,10 @@ export function mongoExecutions({ executions, records, chunks, timers, counters 
   }
 
   return {
-    insert: (rows) =>
-      insertFirst(
-        executions,
-        rows.map(({ id, ...fields }) => ({ _id: id, ...fields })),
-        (stored, row) => stored.cause === row.cause,
-      ),
+    insert: async (rows) => {
+      const docs = rows.map(({ id, ...fields }) => ({ _id: id, ...fields }));
+      return (await insertFirst(executions, docs, (stored, row) => stored.cause === row.cause)).map(Boolean);
+    },
 
     advance: async (updates) => {
       const options = { ordered: false, ignoreUndefined: true, ...(!updates.some(({ lane }) => lane) && MAY_BE_LOST) };

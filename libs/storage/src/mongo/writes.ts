@@ -1,4 +1,5 @@
 import type { Model, mongo } from 'mongoose';
+import type { Win } from '../ports.ts';
 import { endOfPrefix } from '../ranges.ts';
 
 const DUPLICATE_KEY = 11000;
@@ -44,8 +45,8 @@ export async function insertFirst<Doc extends { _id: string }, New extends { _id
   model: Model<Doc>,
   docs: New[],
   isSame: (stored: Doc, doc: New) => boolean,
-): Promise<boolean[]> {
-  const won = docs.map(() => true);
+): Promise<Win[]> {
+  const won = docs.map((): Win => 'first');
   const duplicates = await insertLean(model, docs);
   if (duplicates.length === 0) return won;
   const found = await model
@@ -60,7 +61,7 @@ export async function insertFirst<Doc extends { _id: string }, New extends { _id
     const doc = docs[index]!;
     const winner = stored.get(doc._id);
     if (!winner) throw new Error(`${doc._id} exists, but is not committed by a majority yet`);
-    won[index] = isSame(winner, doc);
+    won[index] = isSame(winner, doc) && 'again';
   }
   return won;
 }

@@ -1,6 +1,6 @@
 import { recordId } from '@millrace/journal';
 import type { Json } from '@millrace/workflow';
-import type { Chunks, Driver, Cells, Records, StaticDataStore, StoredRecord, Timers } from '../ports.ts';
+import type { Chunks, Driver, Cells, Records, StaticDataStore, StoredRecord, Timers, Win } from '../ports.ts';
 import { endOfPrefix } from '../ranges.ts';
 import { Database } from './database.ts';
 import { sqliteDocuments } from './documents.ts';
@@ -24,9 +24,10 @@ export function sqliteDriver(file: string): Driver {
 }
 
 function records(db: Database): Records {
-  const insert = ({ id, bytes }: StoredRecord): boolean =>
-    db.run('INSERT INTO records VALUES (?, ?) ON CONFLICT DO NOTHING', id, bytes) ||
-    db.get('SELECT 1 FROM records WHERE id = ? AND bytes = ?', id, bytes) !== undefined;
+  const insert = ({ id, bytes }: StoredRecord): Win =>
+    db.run('INSERT INTO records VALUES (?, ?) ON CONFLICT DO NOTHING', id, bytes)
+      ? 'first'
+      : db.get('SELECT 1 FROM records WHERE id = ? AND bytes = ?', id, bytes) !== undefined && 'again';
   return {
     insert: async (batch) => db.write('synced', () => batch.map(insert)),
     range: async (fromId, toId) =>

@@ -12,6 +12,7 @@ import {
 } from '@millrace/journal';
 import { Bus } from '@millrace/messaging';
 import { type ExecutionRow, newExecution, Storage } from '@millrace/storage';
+import { traceBelow } from '@millrace/telemetry';
 import { Inject, Injectable } from '@nestjs/common';
 import { ApiError, notFound } from '../api-error.ts';
 import { Workflows } from '../workflows/workflows.ts';
@@ -124,7 +125,15 @@ export class Retries {
     const flush = (): Promise<unknown> => Promise.all(batch.splice(0).map((copy) => this.storage.append(copy)));
     for await (const record of this.storage.scan(retryOf)) {
       if (record.seq > lastSeq) break;
-      last = copyForRetry(record, journal, { ...record.origin, snapshot, mode: 'retry', retryOf, key: undefined });
+      const trace = traceBelow(record.origin.trace, retryOf, acceptedAt(journal));
+      last = copyForRetry(record, journal, {
+        ...record.origin,
+        snapshot,
+        mode: 'retry',
+        retryOf,
+        key: undefined,
+        trace,
+      });
       if (!first) first = last;
       else if (batch.push(last) === RECORDS_PER_WRITE) await flush();
     }
