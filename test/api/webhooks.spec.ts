@@ -57,7 +57,10 @@ test.each([
   ['found while reading', {}, 3e6],
 ])('a body past the limit, %s, is 413 before it ends', async (_how, headers, bytes) => {
   const workflow = await client.publish([]);
-  const sending = request(client.url + workflow.path, { method: 'POST', headers }).on('error', () => {});
+  const sending = request(client.url + workflow.path, {
+    method: 'POST',
+    headers: { ...headers, 'content-type': 'text/plain' },
+  }).on('error', () => {});
   sending.flushHeaders();
   sending.write(Buffer.alloc(bytes));
   const [response] = await once(sending, 'response');

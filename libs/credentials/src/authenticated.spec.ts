@@ -59,13 +59,13 @@ test('a digest challenge is answered once', async () => {
   expect(response.status).toBe(401);
 });
 
-test('the digest is that of the example in RFC 2617', () => {
+test('the digest is that of the example in RFC 2617', async () => {
   const header = 'Digest realm="testrealm@host.com", qop="auth,auth-int", nonce="dcd98b7102dd2f0e8b11d0f600bfb0c093"';
   const challenge = challengeOf(reply(401, '', { 'www-authenticate': header }));
   const request = { method: 'GET', url: 'http://api.test/dir/index.html' };
-  expect(digestAuthorization(request, challenge, { user: 'Mufasa', password: 'Circle Of Life' }, '0a4f113b')).toContain(
-    'response="6629fae49393a05397450978507c4ef1"',
-  );
+  expect(
+    await digestAuthorization(request, challenge, { user: 'Mufasa', password: 'Circle Of Life' }, '0a4f113b'),
+  ).toContain('response="6629fae49393a05397450978507c4ef1"');
 });
 
 test.each([

@@ -19,7 +19,11 @@ export async function authenticated(
   const response = await send(request);
   const challenge = challengeOf(response);
   if (!challenge) return response;
-  return sendSigned(request, authorization(digestAuthorization(request, challenge, data as DataOf<typeof type>)), send);
+  return sendSigned(
+    request,
+    authorization(await digestAuthorization(request, challenge, data as DataOf<typeof type>)),
+    send,
+  );
 }
 
 async function sendWithToken(request: HttpRequest, client: DataOf<'oAuth2Api'>, send: Send): Promise<HttpResponse> {

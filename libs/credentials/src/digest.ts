@@ -1,7 +1,7 @@
 // HTTP Digest authentication, RFC 7616.
 
-import { hash, randomBytes } from 'node:crypto';
-import { type HttpRequest, type HttpResponse, NodeError } from '@millrace/node-kit';
+import { createHash, hash, randomBytes } from 'node:crypto';
+import { type HttpRequest, type HttpResponse, isStreamed, NodeError } from '@millrace/node-kit';
 import type { DataOf } from './credential-types.ts';
 
 const CHALLENGE = /(?:^|,)\s*digest\s+(.*)/i;
@@ -29,12 +29,12 @@ export function challengeOf({ status, headers }: HttpResponse): Challenge | unde
 }
 
 /** The `Authorization` header that answers a challenge. */
-export function digestAuthorization(
-  { method, url, body = '' }: HttpRequest,
+export async function digestAuthorization(
+  { method, url, body }: HttpRequest,
   { realm = '', nonce = '', opaque, qop: offered, algorithm = 'MD5' }: Challenge,
   { user, password = '' }: DataOf<'httpDigestAuth'>,
   cnonce = randomBytes(16).toString('hex'),
-): string {
+): Promise<string> {
   const [, family = '', session] = /^(.*?)(-SESS)?$/.exec(algorithm.toUpperCase())!;
   const hashName = HASHES.get(family);
   if (!hashName) throw new NodeError(`The server asks for the digest algorithm ${algorithm}, which is not supported`);
@@ -45,11 +45,17 @@ export function digestAuthorization(
   const qop = offered && (offered.split(/\s*,\s*/).includes('auth') ? 'auth' : 'auth-int');
   const login = digest(user, realm, password);
   const secret = session ? digest(login, nonce, cnonce) : login;
-  const target = qop === 'auth-int' ? digest(method, uri, hash(hashName, body)) : digest(method, uri);
+  const target = qop === 'auth-int' ? digest(method, uri, await hashOfBody(hashName, body)) : digest(method, uri);
   const response = qop ? digest(secret, nonce, NONCE_COUNT, cnonce, qop, target) : digest(secret, nonce, target);
 
   const quoted = Object.entries({ username: user, realm, nonce, uri, response, opaque, cnonce: qop && cnonce }).flatMap(
     ([name, value]) => (value === undefined ? [] : [`${name}="${value.replace(/["\\]/g, '\\$&')}"`]),
   );
   return `Digest ${[...quoted, `algorithm=${algorithm}`, ...(qop ? [`qop=${qop}`, `nc=${NONCE_COUNT}`] : [])].join(', ')}`;
+}
+
+async function hashOfBody(hashName: string, body: HttpRequest['body'] = ''): Promise<string> {
+  const hasher = createHash(hashName);
+  for await (const piece of isStreamed(body) ? body.open() : [body]) hasher.update(piece);
+  return hasher.digest('hex');
 }

@@ -1,8 +1,9 @@
 // The headers that say how to read a body, for requests that come in and replies that come back.
 
 import { basename } from 'node:path/win32';
+import type { Transform } from 'node:stream';
 import { promisify } from 'node:util';
-import { brotliDecompress, unzip } from 'node:zlib';
+import { brotliDecompress, createBrotliDecompress, createUnzip, unzip } from 'node:zlib';
 import { parse as parseDisposition } from 'content-disposition';
 import { parse as parseType } from 'content-type';
 
@@ -40,10 +41,12 @@ function bounded(inflate: (body: Buffer, options: { maxOutputLength: number }) =
     });
 }
 
+const ZLIB_ENCODINGS = ['gzip', 'x-gzip', 'deflate'];
+
+function byEncoding<T>(zlib: T, brotli: T): ReadonlyMap<string, T> {
+  return new Map([...ZLIB_ENCODINGS.map((name) => [name, zlib] as const), ['br', brotli]]);
+}
+
 /** By the value of `Content-Encoding`, in lower case. */
-export const unpackers: ReadonlyMap<string, Unpacker> = new Map([
-  ['gzip', bounded(promisify(unzip))],
-  ['x-gzip', bounded(promisify(unzip))],
-  ['deflate', bounded(promisify(unzip))],
-  ['br', bounded(promisify(brotliDecompress))],
-]);
+export const unpackers = byEncoding(bounded(promisify(unzip)), bounded(promisify(brotliDecompress)));
+export const streamUnpackers = byEncoding<() => Transform>(createUnzip, createBrotliDecompress);

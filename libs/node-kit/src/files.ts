@@ -9,10 +9,13 @@ export interface FileDetails {
   mimeType?: string;
 }
 
+export type ByteStream = AsyncIterable<Uint8Array>;
+
 /** The files of one execution. */
 export interface Files {
   read(file: BinaryFile): Promise<Buffer>;
-  write(content: Uint8Array, details: FileDetails): Promise<BinaryFile>;
+  stream(file: BinaryFile): ByteStream;
+  write(content: Uint8Array | ByteStream, details: FileDetails): Promise<BinaryFile>;
 }
 
 /** The blobs of one execution. */
@@ -22,12 +25,22 @@ export interface Blobs {
   get(key: string): Promise<Buffer>;
 }
 
+export interface StreamingBlobs extends Blobs {
+  putStream(source: ByteStream | Iterable<Uint8Array>): Promise<{ key: string; bytes: number }>;
+  stream(key: string): AsyncGenerator<Uint8Array>;
+}
+
 const FILE_TYPE = /^(?:application\/(json|pdf)|text\/(html)|(text|image|audio|video)\/)/;
 
-export function filesIn(blobs: Blobs): Files {
+export function filesIn(blobs: StreamingBlobs): Files {
   return {
     read: ({ id }) => blobs.get(id),
-    write: async (content, details) => describeFile(await blobs.put(content), content.length, details),
+    stream: ({ id }) => blobs.stream(id),
+    async write(content, details) {
+      if (!(Symbol.asyncIterator in content)) return describeFile(await blobs.put(content), content.length, details);
+      const { key, bytes } = await blobs.putStream(content);
+      return describeFile(key, bytes, details);
+    },
   };
 }
 

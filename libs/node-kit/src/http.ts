@@ -1,4 +1,5 @@
-import { NodeError } from '@millrace/workflow';
+import { type BinaryFile, NodeError } from '@millrace/workflow';
+import type { ByteStream } from './files.ts';
 
 /** What a client shows of itself, and whom it trusts, as PEM text. */
 export interface Certificates {
@@ -8,12 +9,22 @@ export interface Certificates {
   passphrase?: string;
 }
 
+/** A body that is never held whole. It is opened anew for each redirect or challenge that makes the call repeat. */
+export interface StreamedBody {
+  bytes: number;
+  open(): ByteStream;
+}
+
+export type SaveFile = (content: ByteStream) => Promise<BinaryFile>;
+
 export interface HttpRequest {
   method: string;
   url: string;
   /** Names in any case, each once. */
   headers?: Record<string, string>;
-  body?: Uint8Array | string;
+  body?: Uint8Array | string | StreamedBody;
+  /** Asked for a successful reply that has a body. What it gives stores that body as it arrives. */
+  saverFor?(head: HttpHead): SaveFile | undefined;
   /** For the whole call, with its redirects and the reply's body. Default 300,000. */
   timeoutMs?: number;
   /** Default true. When false, a redirect is handed over like any other reply. */
@@ -33,16 +44,24 @@ export interface HttpRequest {
   unsigned?: HttpRequest;
 }
 
-export interface HttpResponse {
+export interface HttpHead {
   status: number;
   statusMessage: string;
   /** Names in lower case. */
   headers: Record<string, string | string[] | undefined>;
-  /** Unpacked. */
-  body: Buffer;
 }
 
-export function isSuccess({ status }: HttpResponse): boolean {
+export interface HttpResponse extends HttpHead {
+  /** Unpacked. Empty when it has become `file`. */
+  body: Buffer;
+  file?: BinaryFile;
+}
+
+export function isStreamed(body: HttpRequest['body']): body is StreamedBody {
+  return typeof body === 'object' && 'open' in body;
+}
+
+export function isSuccess({ status }: HttpHead): boolean {
   return status >= 200 && status < 300;
 }
 

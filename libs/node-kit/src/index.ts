@@ -4,6 +4,7 @@ export {
   MAX_JSON_DEPTH,
   messageOf,
   NodeError,
+  Outage,
   parseJson,
   relink,
 } from '@millrace/workflow';

@@ -3,7 +3,7 @@ import { filesIn } from './files.ts';
 import { lastNodeReply } from './reply.ts';
 
 const files = filesIn({ put: async () => 'key', get: async () => Buffer.from('bytes') });
-const answer = (fields, items) => lastNodeReply({ by: 'lastNode', ...fields }, items, files);
+const answer = async (fields, items) => lastNodeReply({ by: 'lastNode', ...fields }, items);
 
 test('a file gets its type, extension and size from what is known of it', async () => {
   expect(await files.write(new Uint8Array(1500), { fileName: 'a.html' })).toEqual({

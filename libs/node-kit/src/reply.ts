@@ -1,6 +1,6 @@
 import { type BinaryFile, type Item, NodeError } from '@millrace/workflow';
 import { readField } from './field-path.ts';
-import { fileOf, type Files } from './files.ts';
+import { fileOf } from './files.ts';
 import { headersFrom } from './headers.ts';
 import type { LastNodeAnswer, Reply } from './webhook.ts';
 
@@ -16,9 +16,8 @@ export function jsonReply(status: number, value: unknown): Reply {
 }
 
 /** A reply's body, and the media type that it has unless a header says otherwise. */
-export interface Content {
+export interface Content extends Pick<Reply, 'body' | 'file'> {
   type: string;
-  body: Uint8Array | string;
 }
 
 export function jsonContent(value: unknown): Content {
@@ -31,9 +30,9 @@ export function contentOf(value: unknown): Content | undefined {
   return typeof value === 'string' ? { type: 'text/html; charset=utf-8', body: value } : jsonContent(value);
 }
 
-export async function fileContent(file: BinaryFile, files: Files): Promise<Content> {
-  const { type = '' } = headersFrom([{ name: 'type', value: file.mimeType }]);
-  return { type, body: await files.read(file) };
+export function fileContent({ id, bytes, mimeType }: BinaryFile): Content {
+  const { type = '' } = headersFrom([{ name: 'type', value: mimeType }]);
+  return { type, file: { id, bytes } };
 }
 
 export function checkStatus(status: number): number {
@@ -50,13 +49,13 @@ export function workflowReply(status: number, headers: Record<string, string> = 
     const own = all['content-security-policy'];
     all['content-security-policy'] = own ? `${own}, ${SANDBOX}` : SANDBOX;
   }
-  return { status, headers: all, body: content.body };
+  return { status, headers: all, body: content.body, file: content.file };
 }
 
 /** `items` is the first output of the node that ran last. When it lacks what is asked for, the reply is a 500. */
-export async function lastNodeReply(answer: LastNodeAnswer, items: Item[], files: Files): Promise<Reply> {
+export function lastNodeReply(answer: LastNodeAnswer, items: Item[]): Reply {
   try {
-    const content = await lastNodeContent(answer, items, files);
+    const content = lastNodeContent(answer, items);
     const type = answer.contentType;
     return workflowReply(answer.status ?? 200, answer.headers, content && type ? { ...content, type } : content);
   } catch (error) {
@@ -65,15 +64,11 @@ export async function lastNodeReply(answer: LastNodeAnswer, items: Item[], files
   }
 }
 
-async function lastNodeContent(
-  { data, property }: LastNodeAnswer,
-  items: Item[],
-  files: Files,
-): Promise<Content | undefined> {
+function lastNodeContent({ data, property }: LastNodeAnswer, items: Item[]): Content | undefined {
   if (data === 'noData') return undefined;
   if (data === 'allEntries') return contentOf(items.map(({ json }) => json));
   const [first] = items;
   if (!first) throw new NodeError('The last node gave no item to answer with');
-  if (data === 'firstEntryBinary') return fileContent(fileOf(first, property ?? 'data'), files);
+  if (data === 'firstEntryBinary') return fileContent(fileOf(first, property ?? 'data'));
   return property === undefined ? jsonContent(first.json) : contentOf(readField(first.json, property));
 }

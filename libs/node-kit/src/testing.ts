@@ -21,11 +21,19 @@ export interface NodeTest {
 }
 
 const blobs: Buffer[] = [];
+const keep = (content: Uint8Array): string => String(blobs.push(Buffer.from(content)) - 1);
 
 /** The files of all runs in a test file. */
 export const testFiles: Files = filesIn({
-  put: (content) => Promise.resolve(String(blobs.push(Buffer.from(content)) - 1)),
+  put: (content) => Promise.resolve(keep(content)),
   get: (key) => Promise.resolve(blobs[Number(key)]!),
+  async putStream(source) {
+    const content = Buffer.concat(await Array.fromAsync(source));
+    return { key: keep(content), bytes: content.length };
+  },
+  async *stream(key) {
+    yield blobs[Number(key)]!;
+  },
 });
 
 function missing(what: string): () => never {

@@ -1,12 +1,22 @@
-import type { Item, JsonObject } from '@millrace/workflow';
-import type { Files } from './files.ts';
+import type { BinaryFile, Item, JsonObject } from '@millrace/workflow';
+import type { ByteStream, Files } from './files.ts';
 import type { PreparedNode } from './parameters/prepared-node.ts';
 
 export interface Reply {
   status: number;
   /** Names in lower case. */
   headers: Record<string, string>;
-  body?: Uint8Array | string;
+  body?: string;
+  /** In place of `body`: a file of the execution, which the gateway streams. */
+  file?: Pick<BinaryFile, 'id' | 'bytes'>;
+}
+
+export interface RequestLimits {
+  /** What is held in memory: a body that is parsed, before and after it is unpacked, or a form's text. */
+  bodyBytes: number;
+  fileBytes: number;
+  /** A multipart body with all its files. */
+  uploadBytes: number;
 }
 
 export interface IncomingRequest {
@@ -18,8 +28,11 @@ export interface IncomingRequest {
   params: Record<string, string>;
   headers: Record<string, string | string[] | undefined>;
   ip: string;
-  /** The body as sent. It is read on the first call, so refuse strangers before. Throws past `maxBodyBytes`. */
+  /** The body as sent. It is read on the first call, so refuse strangers before. Throws past `bodyBytes`. */
   body(): Promise<Buffer>;
+  /** The same in pieces, which are not kept, so nothing can read it afterwards. Throws past `maxBytes`. */
+  stream(maxBytes: number): ByteStream;
+  limits: RequestLimits;
 }
 
 export interface WebhookContext<P> {
@@ -28,8 +41,6 @@ export interface WebhookContext<P> {
   version: number;
   /** The workflow's zone, else the instance's. */
   timezone: string;
-  /** The limit for a body, before and after it is unpacked. */
-  maxBodyBytes: number;
   /** Whether the nodes after this one include one that answers requests. */
   hasResponder: boolean;
   /** The enabled nodes that lead to this one, and those that it leads to. */

@@ -1,4 +1,4 @@
-import { messageOf, NodeError } from '@millrace/node-kit';
+import { messageOf, NodeError, Outage } from '@millrace/node-kit';
 
 /** A call that gave no usable reply. Messages name at most an origin, as a path or a query may hold a secret. */
 export function callError(code: string, message: string, description?: string): NodeError {
@@ -14,9 +14,9 @@ const REASONS = new Map([
   ['EAI_AGAIN', 'the name server did not answer'],
 ]);
 
-/** What the network or the HTTP parser threw, as a failure of the call. */
-export function toCallError(thrown: unknown, { origin }: URL): NodeError {
-  if (thrown instanceof NodeError) return thrown;
+/** What the network or the HTTP parser threw, as a failure of the call. The store's outage is none. */
+export function toCallError(thrown: unknown, { origin }: URL): NodeError | Outage {
+  if (thrown instanceof NodeError || thrown instanceof Outage) return thrown;
   const { code = 'ERR_NETWORK' } = thrown as NodeJS.ErrnoException;
   return callError(code, `The call to ${origin} failed: ${REASONS.get(code) ?? (messageOf(thrown) || code)}`);
 }

@@ -1,15 +1,18 @@
 import { unescape } from 'node:querystring';
+import { Readable } from 'node:stream';
 import {
   basicAuthorization,
   headerOf,
+  type HttpHead,
   type HttpRequest,
   type HttpResponse,
-  type NodeError,
-  unpackers,
+  isStreamed,
+  isSuccess,
 } from '@millrace/node-kit';
 import type { Dispatcher } from 'undici';
-import { callError } from './call-error.ts';
 import type { Deadline } from './deadline.ts';
+import { Download } from './download.ts';
+import { tooLarge } from './unpacking.ts';
 
 const DEFAULT_HEADERS = Object.entries({
   accept: '*/*',
@@ -26,10 +29,12 @@ export function exchange(
   deadline: Deadline,
 ): Promise<HttpResponse> {
   return new Promise((resolve, reject) => {
-    const { method, body } = request;
+    const { method } = request;
+    const body = isStreamed(request.body) ? Readable.from(request.body.open(), { objectMode: false }) : request.body;
     const chunks: Buffer[] = [];
     let size = 0;
-    let head: Omit<HttpResponse, 'body'>;
+    let head: HttpHead;
+    let download: Download | undefined;
     pool.dispatch(
       { origin: url.origin, path: url.pathname + url.search, method, headers: headersFor(url, request), body },
       {
@@ -44,38 +49,37 @@ export function exchange(
             controller.abort(tooLarge(url, maxBytes));
         },
         onResponseData(controller, chunk) {
+          const save = size === 0 && chunk.length > 0 && isSuccess(head) ? request.saverFor?.(head) : undefined;
+          if (save) {
+            download = new Download(controller, head, save, url, maxBytes);
+            download.file.catch((error: Error) => controller.abort(error));
+          }
           size += chunk.length;
           if (size > maxBytes) controller.abort(tooLarge(url, maxBytes));
+          else if (download) download.add(chunk);
           else chunks.push(chunk);
         },
         onResponseEnd() {
           deadline.onCutOff = undefined;
-          resolve({ ...head, body: Buffer.concat(chunks, size) });
+          const response = { ...head, body: Buffer.concat(chunks) };
+          download?.end();
+          resolve(download?.file.then((file) => ({ ...response, file })) ?? response);
         },
-        onResponseError: (_controller, error) => reject(error),
+        onResponseError(_controller, error) {
+          download?.fail(error);
+          reject(error);
+        },
       },
     );
   });
 }
 
-function headersFor({ username, password }: URL, { headers = {} }: HttpRequest): Record<string, string> {
+function headersFor({ username, password }: URL, { headers = {}, body }: HttpRequest): Record<string, string> {
   const all = { ...headers };
+  if (isStreamed(body)) all['content-length'] = String(body.bytes);
   for (const [name, value] of DEFAULT_HEADERS) if (headerOf(headers, name) === undefined) all[name] = value;
   if ((username || password) && headerOf(headers, 'authorization') === undefined) {
     all.authorization = basicAuthorization(unescape(username), unescape(password));
   }
   return all;
-}
-
-export async function unpacked(response: HttpResponse, url: URL, maxBytes: number): Promise<HttpResponse> {
-  const unpacker = unpackers.get(headerOf(response.headers, 'content-encoding')?.toLowerCase() ?? '');
-  if (!unpacker || response.body.length === 0) return response;
-  const body = await unpacker(response.body, maxBytes);
-  if (!body) throw tooLarge(url, maxBytes);
-  const { 'content-encoding': _encoding, 'content-length': _length, ...headers } = response.headers;
-  return { ...response, headers, body };
-}
-
-function tooLarge({ origin }: URL, maxBytes: number): NodeError {
-  return callError('ERR_REPLY_TOO_LARGE', `The reply from ${origin} is larger than the limit of ${maxBytes} bytes`);
 }

@@ -3,9 +3,10 @@ import { type HttpRequest, type HttpResponse, httpUrlOf } from '@millrace/node-k
 import { callError, toCallError } from './call-error.ts';
 import { Deadline } from './deadline.ts';
 import { EgressGuard, type Lookup } from './egress-guard.ts';
-import { exchange, unpacked } from './exchange.ts';
+import { exchange } from './exchange.ts';
 import type { Pools } from './pools.ts';
 import { redirected } from './redirect.ts';
+import { unpacked } from './unpacking.ts';
 
 const DEFAULT_TIMEOUT_MS = 300_000;
 const DEFAULT_MAX_REDIRECTS = 21;

@@ -4,7 +4,8 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
 import type { RunFacts, RunScope } from '@millrace/expressions';
-import { type CodeResult, type CodeTask, filesIn } from '@millrace/node-kit';
+import type { CodeResult, CodeTask } from '@millrace/node-kit';
+import { testFiles as files } from '@millrace/node-kit/testing';
 import { type Item, type JsonObject, NodeError } from '@millrace/workflow';
 import type { CodeRun } from './client/code-task.ts';
 import { Sandbox, type SandboxOptions } from './sandbox.ts';
@@ -88,11 +89,6 @@ export function runSource(
 ): Promise<CodeResult> {
   const { scope = scopeOf([{}]), mode = 'allItems', language, stopAtFailure } = given;
   const items = given.items ?? scope.input();
-  const blobs: Buffer[] = [];
-  const files = filesIn({
-    put: (content) => Promise.resolve(String(blobs.push(Buffer.from(content)) - 1)),
-    get: (key) => Promise.resolve(blobs[Number(key)]!),
-  });
   const run = { scope, items, itemIndexes: [...items.keys()], files, signal: new AbortController().signal, ...given };
   return sandbox.runCode({ source, language, mode, stopAtFailure }, run);
 }

@@ -20,7 +20,7 @@ export function answerFromNode(step: StepState, { job, workflow, node }: Turn, r
 }
 
 /** Answers a request that waits for the last node, when the execution ends or is suspended. */
-export async function answerFromItems(step: StepState, items: Item[]): Promise<void> {
+export function answerFromItems(step: StepState, items: Item[]): void {
   const answer = step.request?.answer;
-  if (answer?.by === 'lastNode') step.answer(await lastNodeReply(answer, items, step.files));
+  if (answer?.by === 'lastNode') step.answer(lastNodeReply(answer, items));
 }

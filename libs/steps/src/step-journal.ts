@@ -1,6 +1,6 @@
 import type { Entries, Entry, EntryOf } from '@millrace/engine';
 import { type Body, entryRef, indexOf, type JournalRecord, openBody, seqOf } from '@millrace/journal';
-import type { Blobs } from '@millrace/node-kit';
+import type { StreamingBlobs } from '@millrace/node-kit';
 import type { Storage } from '@millrace/storage';
 import { type EntryRef, NotLoaded } from '@millrace/workflow';
 import { LRUCache } from 'lru-cache';
@@ -33,7 +33,7 @@ export class BodyCache {
 /** A journal as one step sees it: earlier records load on demand, and new entries gather for the next. */
 export class StepJournal implements Entries {
   readonly added: Entry[] = [];
-  readonly blobs: Blobs;
+  readonly blobs: StreamingBlobs;
   readonly #records = new Map<number, JournalRecord>();
   readonly #bodies = new Map<number, OpenBody>();
 

@@ -23,7 +23,7 @@ export async function pause(step: StepState, turn: Turn, { until, webhook }: Pau
   if (remaining <= 0) return undefined;
   turn.attempt.paused = true;
   if (until !== undefined && !webhook && remaining < SUSPENDS_FROM_MS) return waitUntil(step, until);
-  await answerFromItems(step, turn.inputs[0]!);
+  answerFromItems(step, turn.inputs[0]!);
   return {
     kind: 'wait',
     until: until && Math.ceil(until),

@@ -2,7 +2,7 @@ import { hash } from 'node:crypto';
 import { buffer } from 'node:stream/consumers';
 import { Batcher } from '@millrace/concurrency';
 import { executionOf } from '@millrace/journal';
-import type { Blobs } from '@millrace/node-kit';
+import type { StreamingBlobs } from '@millrace/node-kit';
 import type { Chunks, StoredRecord } from './ports.ts';
 
 // A chunk's key is the hash of its bytes. Content of several chunks has one more, which lists their keys; its own key
@@ -13,10 +13,7 @@ const CHUNKS_PER_BATCH = 8;
 
 type Source = AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
 
-export interface StreamingBlobs extends Blobs {
-  putStream(source: Source): Promise<{ key: string; bytes: number }>;
-  stream(key: string): AsyncGenerator<Uint8Array>;
-}
+export type { StreamingBlobs };
 
 /** At least one chunk, and all but the last full. A chunk is valid only until the next is asked for. */
 async function* inChunks(source: Source): AsyncGenerator<Uint8Array> {

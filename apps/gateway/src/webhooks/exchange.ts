@@ -1,5 +1,7 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
-import type { IncomingRequest, Presentation, Reply } from '@millrace/node-kit';
+import { pipeline } from 'node:stream/promises';
+import type { ByteStream, IncomingRequest, Presentation, Reply, RequestLimits } from '@millrace/node-kit';
+import type { OpenSpan } from '@millrace/telemetry';
 
 /** An unwanted body up to this size is skipped, so that its connection can be kept. */
 const LONGEST_SKIPPED_BODY = 1024 * 1024;
@@ -7,7 +9,11 @@ const LONGEST_SKIPPED_BODY = 1024 * 1024;
 const LINGER_MS = 1000;
 const BODILESS_STATUSES = new Set([204, 304]);
 
-export class BodyTooLarge extends Error {}
+export class BodyTooLarge extends Error {
+  constructor(readonly maxBytes: number) {
+    super();
+  }
+}
 
 /** The sender left before its body was complete. */
 export class SenderGone extends Error {}
@@ -22,17 +28,20 @@ export class Exchange implements IncomingRequest {
   params: Record<string, string> = {};
   /** Set once an execution may exist for the request. */
   executionId: string | undefined;
+  /** Set when the request is traced. */
+  span: OpenSpan | undefined;
   /** Headers for the answer, whoever gives it. */
   answerHeaders: Record<string, string> | undefined;
   /** Set once a form's answers have been read. */
   present: Presentation | undefined;
   #body: Promise<Buffer> | undefined;
+  #isStreamed = false;
 
   constructor(
     private readonly request: IncomingMessage,
     private readonly response: ServerResponse,
     private readonly publicUrl: string,
-    readonly maxBodyBytes: number,
+    readonly limits: RequestLimits,
   ) {
     const target = request.url!;
     const mark = target.indexOf('?');
@@ -58,18 +67,56 @@ export class Exchange implements IncomingRequest {
     return (this.#body ??= new Promise((resolve, reject) => this.#read(resolve, reject)));
   }
 
-  send({ status, headers, body = '' }: Reply, { closing }: { closing: boolean }): void {
-    const { request, response } = this;
-    const leavesBodyUnread = !request.complete && !(this.#declaredLength() <= LONGEST_SKIPPED_BODY);
+  async *stream(maxBytes: number): ByteStream {
+    const { request } = this;
+    if (this.#body) return yield await this.#body;
+    if (this.#declaredLength() > maxBytes) throw new BodyTooLarge(maxBytes);
+    this.#isStreamed = true;
+    if (this.headers.expect) this.response.writeContinue();
+    let length = 0;
+    try {
+      // The socket must outlive a reader that gives up, to carry the refusal.
+      for await (const chunk of request.iterator({ destroyOnReturn: false }) as ByteStream) {
+        if ((length += chunk.length) > maxBytes) break;
+        yield chunk;
+      }
+    } catch {
+      throw new SenderGone();
+    }
+    if (length > maxBytes) throw new BodyTooLarge(maxBytes);
+  }
+
+  send(reply: Reply, { closing }: { closing: boolean }): void {
+    const { response } = this;
+    const { body = '' } = reply;
+    if (this.#writeHead(reply, Buffer.byteLength(body), closing)) return void response.end(body);
+    response.write(body);
+    this.#linger();
+  }
+
+  /** `content` is that of the reply's file. */
+  async sendFile(reply: Reply, content: ByteStream, { closing }: { closing: boolean }): Promise<void> {
+    const end = this.#writeHead(reply, reply.file!.bytes, closing);
+    const isBodiless = this.method === 'HEAD' || BODILESS_STATUSES.has(reply.status);
+    await pipeline(isBodiless ? [] : content, this.response, { end });
+    if (!end) this.#linger();
+  }
+
+  /** Tells whether the answer may be ended, which it may not while the sender is in the middle of a large body. */
+  #writeHead({ status, headers }: Reply, length: number, closing: boolean): boolean {
+    const leavesBodyUnread =
+      !this.request.complete && (this.#isStreamed || !(this.#declaredLength() <= LONGEST_SKIPPED_BODY));
     const all: Record<string, string | number> = { ...this.answerHeaders, ...headers };
     if (this.executionId) all['x-millrace-execution-id'] = this.executionId;
-    if (!BODILESS_STATUSES.has(status)) all['content-length'] = Buffer.byteLength(body);
+    if (!BODILESS_STATUSES.has(status)) all['content-length'] = length;
     if (closing || leavesBodyUnread) all.connection = 'close';
-    response.writeHead(status, all);
-    if (!leavesBodyUnread) return void response.end(body);
-    response.flushHeaders();
-    response.write(body);
-    setTimeout(() => response.destroy(), LINGER_MS).unref();
+    this.response.writeHead(status, all);
+    return !leavesBodyUnread;
+  }
+
+  #linger(): void {
+    this.response.flushHeaders();
+    setTimeout(() => this.response.destroy(), LINGER_MS).unref();
   }
 
   #declaredLength(): number {
@@ -78,18 +125,19 @@ export class Exchange implements IncomingRequest {
 
   #read(resolve: (body: Buffer) => void, reject: (error: Error) => void): void {
     const { request } = this;
-    if (this.#declaredLength() > this.maxBodyBytes) return reject(new BodyTooLarge());
+    const { bodyBytes } = this.limits;
+    if (this.#declaredLength() > bodyBytes) return reject(new BodyTooLarge(bodyBytes));
     if (request.destroyed) return reject(new SenderGone());
-    if (request.complete && request.readableLength <= this.maxBodyBytes) {
+    if (request.complete && request.readableLength <= bodyBytes) {
       return resolve((request.read() as Buffer | null) ?? Buffer.alloc(0));
     }
     if (this.headers.expect) this.response.writeContinue();
     const chunks: Buffer[] = [];
     let length = 0;
     request.on('data', (chunk: Buffer) => {
-      if ((length += chunk.length) <= this.maxBodyBytes) return void chunks.push(chunk);
+      if ((length += chunk.length) <= bodyBytes) return void chunks.push(chunk);
       request.pause();
-      reject(new BodyTooLarge());
+      reject(new BodyTooLarge(bodyBytes));
     });
     request.on('end', () => resolve(chunks.length === 1 ? chunks[0]! : Buffer.concat(chunks)));
     request.on('error', () => reject(new SenderGone()));

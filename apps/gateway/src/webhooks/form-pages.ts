@@ -24,9 +24,9 @@ export function asPage(reply: Reply): Reply {
   return pageReply(status, { title: TITLES[status] ?? 'Something went wrong', description: messageIn(body) }, headers);
 }
 
-function messageIn(body: string | Uint8Array): string | undefined {
+function messageIn(body: string): string | undefined {
   try {
-    const { message } = JSON.parse(Buffer.from(body).toString()) as { message?: unknown };
+    const { message } = JSON.parse(body) as { message?: unknown };
     return typeof message === 'string' ? message : undefined;
   } catch {
     return undefined;

@@ -4,7 +4,14 @@ import { CONFIG, type Config } from '@millrace/config';
 import type { JournalRecord, OpenRequest } from '@millrace/journal';
 import { laneOf } from '@millrace/journal';
 import { Bus } from '@millrace/messaging';
-import { type Answer, type Blobs, filesIn, type PreparedNode, type Reception, type Reply } from '@millrace/node-kit';
+import {
+  type Answer,
+  filesIn,
+  type PreparedNode,
+  type Reception,
+  type Reply,
+  type StreamingBlobs,
+} from '@millrace/node-kit';
 import { Inject, Injectable } from '@nestjs/common';
 import type { Exchange } from './exchange.ts';
 import { HeldRequests } from './held-requests.ts';
@@ -39,7 +46,7 @@ export class Receptions {
   async receive(
     exchange: Exchange,
     { workflow, node: prepared, parameters, waitpointUrl }: Receiver,
-    blobs: Blobs,
+    blobs: StreamingBlobs,
   ): Promise<Reception> {
     const { node, type } = prepared;
     const reception = await type!.webhook!.receive(exchange, {
@@ -52,7 +59,6 @@ export class Receptions {
         workflow.enabledNodes().filter((each) => workflow.graph.upstream(node.name).has(each.node.name)),
       nodesAfter: () =>
         workflow.enabledNodes().filter((each) => workflow.graph.upstream(each.node.name).has(node.name)),
-      maxBodyBytes: exchange.maxBodyBytes,
       hasResponder: workflow.hasResponderAfter(node.name),
       files: filesIn(blobs),
       credential: (credentialType) => this.catalog.credentialOf(node, credentialType),

@@ -69,7 +69,9 @@ export class Repeats {
     { execution, reply }: NonNullable<FirstEvent['spent']>,
   ): Promise<Reply> {
     markAsRepeat(exchange, execution);
-    if (reply) return decodeReply(await unseal(reply, this.storage.blobs(execution)));
+    const kept = reply && decodeReply(await unseal(reply, this.storage.blobs(execution)));
+    // A file has gone with its execution.
+    if (kept && !kept.file) return kept;
     return answer.by === 'gateway'
       ? answer.reply
       : refusal(200, 'This event has been handled, and its answer is no longer stored');

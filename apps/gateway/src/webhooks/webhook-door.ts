@@ -2,8 +2,9 @@ import type { IncomingMessage, ServerResponse } from 'node:http';
 import { unescape } from 'node:querystring';
 import { formSegments } from '@millrace/catalog';
 import { CONFIG, type Config, MEBIBYTE } from '@millrace/config';
-import { type Reply, wantsPage } from '@millrace/node-kit';
-import { Log, Metrics } from '@millrace/telemetry';
+import { type Reply, type RequestLimits, wantsPage } from '@millrace/node-kit';
+import { Storage } from '@millrace/storage';
+import { Log, Metrics, Tracing } from '@millrace/telemetry';
 import { NodeError, Outage } from '@millrace/workflow';
 import { Inject, Injectable } from '@nestjs/common';
 import { BodyTooLarge, Exchange, SenderGone } from './exchange.ts';
@@ -21,29 +22,49 @@ const FORM_URL = /^\/form|\/n8n-form\/?$/;
 export class WebhookDoor {
   /** While the gateway stops, each answer closes its connection, so the sender's next request goes elsewhere. */
   closing = false;
+  readonly #limits: RequestLimits;
 
   constructor(
     @Inject(CONFIG) private readonly config: Config,
     private readonly intake: Intake,
     private readonly resumption: Resumption,
+    private readonly storage: Storage,
     private readonly metrics: Metrics,
     private readonly log: Log,
-  ) {}
+    private readonly tracing: Tracing,
+  ) {
+    this.#limits = {
+      bodyBytes: config.maxBodyMb * MEBIBYTE,
+      fileBytes: config.maxFileMb * MEBIBYTE,
+      uploadBytes: config.maxUploadMb * MEBIBYTE,
+    };
+  }
 
   static serves({ url }: IncomingMessage): boolean {
     return WEBHOOK_URL.test(url!);
   }
 
   async serve(request: IncomingMessage, response: ServerResponse): Promise<void> {
-    const exchange = new Exchange(request, response, this.config.publicUrl, this.config.maxBodyMb * MEBIBYTE);
+    const exchange = new Exchange(request, response, this.config.publicUrl, this.#limits);
+    const began = performance.now();
+    exchange.span = this.tracing.tracer?.begin(`${exchange.method} /${exchange.path.split('/')[1]}`, exchange.headers);
     let reply: Reply;
     try {
-      exchange.send((reply = this.#shown(exchange, await this.#route(exchange))), this);
+      reply = this.#shown(exchange, await this.#route(exchange));
+      if (!reply.file) exchange.send(reply, this);
+      else await exchange.sendFile(reply, this.storage.blobs(exchange.executionId!).stream(reply.file.id), this);
     } catch (error) {
       if (response.headersSent) return void response.destroy();
       exchange.send((reply = this.#shown(exchange, this.#replyTo(error))), this);
     }
-    this.metrics.webhookAnswers.inc({ code: reply.status });
+    const code = reply.status;
+    this.metrics.webhookAnswers.inc({ code });
+    this.metrics.webhookSeconds.observe((performance.now() - began) / 1000);
+    exchange.span?.end(code >= 500, {
+      'http.request.method': exchange.method,
+      'http.response.status_code': code,
+      'millrace.execution.id': exchange.executionId,
+    });
   }
 
   #route(exchange: Exchange): Reply | Promise<Reply> {
@@ -71,7 +92,7 @@ export class WebhookDoor {
   }
 
   #replyTo(error: unknown): Reply {
-    if (error instanceof BodyTooLarge) return refusal(413, `The body is larger than ${this.config.maxBodyMb} MiB`);
+    if (error instanceof BodyTooLarge) return refusal(413, `The body is larger than ${error.maxBytes / MEBIBYTE} MiB`);
     if (error instanceof SenderGone) return refusal(400, 'The body was cut short');
     if (error instanceof Outage) {
       this.log.warn('A webhook request got 503', error);

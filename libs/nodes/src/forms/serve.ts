@@ -63,14 +63,14 @@ export async function serveForm(
 
 async function take(form: Form, request: IncomingRequest, context: Context): Promise<Reception> {
   const isBrowser = wantsPage(request);
-  const submission = await Submission.from(request);
+  const submission = await Submission.from(request, context.files);
   const problems = problemsOf(form, submission);
   if (problems.size > 0) {
     const filling = { valuesOf: (field: Field) => submission.valuesOf(field), problems };
     return { refusal: isBrowser ? await formPage(form, filling, context.waitpointUrl) : problemsReply(problems) };
   }
 
-  const item = await submission.toItem(form.fields, context.files);
+  const item = submission.toItem(form.fields);
   // A second click on the button sends the same showing and the same answers.
   const showing = submission.texts[SHOWING];
   const idempotency = showing ? { key: hash('sha256', JSON.stringify([showing, item])) } : undefined;

@@ -6,19 +6,12 @@ import {
   type Item,
   type Json,
   mediaTypeOf,
-  messageOf,
 } from '@millrace/node-kit';
 import { fieldsOf } from '../webhook/fields.ts';
-import { parseMultipart } from '../webhook/multipart.ts';
+import { parseMultipart, type Upload } from '../webhook/multipart.ts';
 import { Refusal } from '../webhook/refusal.ts';
 import { type Field, takesSeveral } from './fields.ts';
 import { valueOf } from './values.ts';
-
-export interface Upload {
-  fileName?: string;
-  mimeType?: string;
-  chunks: Buffer[];
-}
 
 /** What a request holds for each field. */
 export class Submission {
@@ -28,19 +21,18 @@ export class Submission {
   ) {}
 
   /** Throws `Refusal` for a body that is no form. */
-  static async from(request: IncomingRequest): Promise<Submission> {
+  static async from(request: IncomingRequest, files: Files): Promise<Submission> {
     const contentType = headerOf(request.headers, 'content-type') ?? '';
     const { type } = mediaTypeOf(contentType);
     if (type === 'application/x-www-form-urlencoded') {
       return new Submission(fieldsOf(new URLSearchParams((await request.body()).toString())), new Map());
     }
     if (type !== 'multipart/form-data') throw new Refusal(415, 'A form is sent as multipart/form-data');
-    const { fields, uploads } = await parseMultipart(await request.body(), contentType).catch((error: unknown) => {
-      throw error instanceof Refusal ? error : new Refusal(422, `The form is damaged: ${messageOf(error)}`);
-    });
+    const { limits } = request;
+    const { fields, uploads } = await parseMultipart(request.stream(limits.uploadBytes), contentType, limits, files);
     return new Submission(
       fields,
-      Map.groupBy(uploads.values(), ({ field }) => field),
+      Map.groupBy(uploads, ({ field }) => field),
     );
   }
 
@@ -50,29 +42,27 @@ export class Submission {
     return isList && !field.fieldOptions.includes(values[0]!) ? listIn(values[0]!) : values;
   }
 
-  uploadsOf({ id }: Field): Upload[] {
-    return this.uploads.get(id) ?? [];
+  uploadsOf({ id }: Field): BinaryFile[] {
+    return this.uploads.get(id)?.map(({ file }) => file) ?? [];
   }
 
-  /** Stores the files, so call it only when the fields have no problem. */
-  async toItem(fields: Field[], files: Files): Promise<Item> {
+  /** Call it only when the fields have no problem. */
+  toItem(fields: Field[]): Item {
     const json = new Map<string, Json>();
     const binary = new Map<string, BinaryFile>();
     for (const field of fields) {
       if (field.fieldType === 'html' && !field.key) continue;
-      const value =
-        field.fieldType === 'file' ? await this.#store(field, files, binary) : valueOf(field, this.valuesOf(field));
+      const value = field.fieldType === 'file' ? this.#attach(field, binary) : valueOf(field, this.valuesOf(field));
       json.set(unused(field.key, json), value);
     }
     return { json: Object.fromEntries(json), ...(binary.size > 0 && { binary: Object.fromEntries(binary) }) };
   }
 
-  async #store(field: Field, files: Files, binary: Map<string, BinaryFile>): Promise<Json> {
+  #attach(field: Field, binary: Map<string, BinaryFile>): Json {
     const uploads = this.uploadsOf(field);
     const name = field.key.replace(/\W/g, '_');
     const described: Json[] = [];
-    for (const [at, upload] of uploads.entries()) {
-      const file = await files.write(Buffer.concat(upload.chunks), upload);
+    for (const [at, file] of uploads.entries()) {
       binary.set(unused(uploads.length > 1 ? `${name}_${at}` : name, binary), file);
       described.push({ filename: file.fileName ?? '', mimetype: file.mimeType, size: file.bytes });
     }

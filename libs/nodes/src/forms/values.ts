@@ -1,7 +1,6 @@
-import { isLongInteger, type Json } from '@millrace/node-kit';
+import { type BinaryFile, isLongInteger, type Json } from '@millrace/node-kit';
 import { DateTime } from 'luxon';
 import { acceptedTypes, type Field, labelOf, limitOf, takesSeveral } from './fields.ts';
-import type { Upload } from './submission.ts';
 
 const EMAIL = /^[^\s@]+@[^\s@]+$/;
 const NUMBER = /^[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?$/i;
@@ -9,7 +8,7 @@ const NUMBER = /^[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?$/i;
 const dateOf = (text: string): DateTime => DateTime.fromFormat(text, 'yyyy-MM-dd', { zone: 'utc', locale: 'en-US' });
 
 /** What is wrong with a field's answer, as a sentence that names the field. */
-export function problemOf(field: Field, values: string[], uploads: Upload[]): string | undefined {
+export function problemOf(field: Field, values: string[], uploads: BinaryFile[]): string | undefined {
   if (field.fieldType === 'html' || field.fieldType === 'hiddenField') return undefined;
   const given = values.filter((value) => value.trim() !== '');
   const isBlank = (field.fieldType === 'file' ? uploads : given).length === 0;
@@ -17,7 +16,7 @@ export function problemOf(field: Field, values: string[], uploads: Upload[]): st
   return fault ? `“${labelOf(field)}” ${fault}` : undefined;
 }
 
-function faultOf(field: Field, values: string[], uploads: Upload[]): string | false {
+function faultOf(field: Field, values: string[], uploads: BinaryFile[]): string | false {
   if (field.fieldType === 'file') return faultOfFiles(field, uploads);
   if (values.length > 1 && !takesSeveral(field)) return 'takes only one answer';
   const text = values[0]!.trim();
@@ -47,10 +46,10 @@ function faultOfChoices(field: Field, chosen: Set<string>): string | false {
   );
 }
 
-function faultOfFiles(field: Field, uploads: Upload[]): string | false {
+function faultOfFiles(field: Field, uploads: BinaryFile[]): string | false {
   if (uploads.length > 1 && !field.multipleFiles) return 'takes only one file';
   const types = acceptedTypes(field);
-  const isAccepted = ({ fileName = '', mimeType = '' }: Upload): boolean =>
+  const isAccepted = ({ fileName = '', mimeType }: BinaryFile): boolean =>
     types.some(
       (type) => fileName.toLowerCase().endsWith(type) || type === mimeType || type === mimeType.replace(/\/.*/, '/*'),
     );

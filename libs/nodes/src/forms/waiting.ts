@@ -43,7 +43,7 @@ export const waitingPage: WebhookBehaviour<StoredPage> = {
     const page = JSON.parse((await context.files.read(context.parameters.page)).toString()) as Form | Ending;
     const first = firstPageOf(context);
     const css = page.css || first?.options.customCss;
-    if (!('fields' in page)) return { refusal: await endingPage({ ...page, css }, request, context.files) };
+    if (!('fields' in page)) return { refusal: await endingPage({ ...page, css }, request) };
     const title = page.title || first?.formTitle || '';
     const buttonLabel = page.buttonLabel || first?.options.buttonLabel;
     return serveForm({ ...page, title, buttonLabel, css }, request, context);
@@ -56,7 +56,7 @@ function firstPageOf(context: WebhookContext<StoredPage>): FormParameters | unde
   return context.nodesBefore().find(({ node }) => node.type === FORM_TRIGGER)?.parameters as FormParameters | undefined;
 }
 
-async function endingPage(ending: Ending, request: IncomingRequest, files: Files): Promise<Reply> {
+async function endingPage(ending: Ending, request: IncomingRequest): Promise<Reply> {
   const { title, message, name, css, redirectUrl, page, file } = ending;
   if (redirectUrl) return seeOther(redirectUrl);
   if (page !== undefined) return workflowReply(200, { 'referrer-policy': 'strict-origin' }, contentOf(page));
@@ -65,7 +65,7 @@ async function endingPage(ending: Ending, request: IncomingRequest, files: Files
     return workflowReply(
       200,
       { 'content-disposition': contentDisposition(file.fileName ?? 'file') },
-      await fileContent(file, files),
+      fileContent(file),
     );
   }
   query.set('download', '1');

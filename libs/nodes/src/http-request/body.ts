@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import {
+  type BinaryFile,
   Draft,
   fileOf,
   type Files,
@@ -14,6 +15,7 @@ import {
   parseForRewriting,
   parseJson,
   readField,
+  type StreamedBody,
   toText,
 } from '@millrace/node-kit';
 import qs from 'qs';
@@ -21,8 +23,10 @@ import type { BodyPair, Parameters } from './parameters.ts';
 
 export const FORM_TYPE = 'application/x-www-form-urlencoded';
 
+type Piece = string | BinaryFile;
+
 export interface Body {
-  content: Uint8Array | string;
+  content: StreamedBody | string;
   type?: string;
   /** The type names a boundary, so no header of the user's can replace it. */
   isTypeFixed?: boolean;
@@ -56,17 +60,17 @@ export function textBodyOf(input: BodyInput): Body | undefined {
 }
 
 /** A body that holds files of the item. */
-export async function fileBodyOf({ parameters, updates }: BodyInput, item: Item, files: Files): Promise<Body> {
+export function fileBodyOf({ parameters, updates }: BodyInput, item: Item, files: Files): Body {
   if (parameters.contentType === 'binaryData') {
     refuseUpdates(updates);
     const file = fileOf(item, parameters.inputDataFieldName ?? '');
-    return { content: await files.read(file), type: file.mimeType };
+    return { content: streamed([file], files), type: file.mimeType };
   }
   const own = (parameters.bodyParameters?.parameters ?? []).filter(
     ({ name }) => !updates.some((update) => update.name === name),
   );
   const boundary = randomUUID();
-  const chunks: Uint8Array[] = [];
+  const pieces: Piece[] = [];
   for (const part of [...own, ...updates] as BodyPair[]) {
     const file = part.inputDataFieldName === undefined ? undefined : fileOf(item, part.inputDataFieldName);
     if (!file && (part.name === '' || part.value === undefined)) continue;
@@ -75,14 +79,19 @@ export async function fileBodyOf({ parameters, updates }: BodyInput, item: Item,
       const { type } = headersFrom([{ name: 'type', value: file.mimeType }]);
       head += `; filename=${quoted(file.fileName ?? 'file')}\r\nContent-Type: ${type}`;
     }
-    chunks.push(
-      Buffer.from(`${head}\r\n\r\n`),
-      file ? await files.read(file) : Buffer.from(toText(part.value)),
-      Buffer.from('\r\n'),
-    );
+    pieces.push(`${head}\r\n\r\n`, file ?? toText(part.value), '\r\n');
   }
-  chunks.push(Buffer.from(`--${boundary}--\r\n`));
-  return { content: Buffer.concat(chunks), type: `multipart/form-data; boundary=${boundary}`, isTypeFixed: true };
+  pieces.push(`--${boundary}--\r\n`);
+  return { content: streamed(pieces, files), type: `multipart/form-data; boundary=${boundary}`, isTypeFixed: true };
+}
+
+function streamed(pieces: Piece[], files: Files): StreamedBody {
+  return {
+    bytes: pieces.reduce((sum, piece) => sum + (typeof piece === 'string' ? Buffer.byteLength(piece) : piece.bytes), 0),
+    async *open() {
+      for (const piece of pieces) yield* typeof piece === 'string' ? [Buffer.from(piece)] : files.stream(piece);
+    },
+  };
 }
 
 /** As browsers do it, so that a name cannot end its header. */

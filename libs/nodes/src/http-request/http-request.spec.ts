@@ -1,3 +1,4 @@
+import { text } from 'node:stream/consumers';
 import { describe, expect, test } from '@jest/globals';
 import { prepareNode, runNode } from '@millrace/node-kit/testing';
 import { Outage } from '@millrace/workflow';
@@ -121,7 +122,7 @@ describe('bodies', () => {
       contentType: 'multipart-form-data',
       bodyParameters: pairs({ 'a"\r\nb': '1' }),
     });
-    const form = await new Response(sent[0].body, { headers: sent[0].headers }).formData();
+    const form = await new Response(await text(sent[0].body.open()), { headers: sent[0].headers }).formData();
     expect([...form]).toEqual([['a"\r\nb', '1']]);
   });
 
@@ -138,10 +139,10 @@ describe('bodies', () => {
     const { sent } = await run(parameters, {
       version: 1,
       inputs,
-      context: { files: { read: async () => Buffer.from('hi') } },
+      context: { files: { stream: () => [Buffer.from('hi')] } },
     });
     expect(sent[0]).toMatchObject({ credentialType: 'httpHeaderAuth', timeoutMs: 5, followRedirects: false });
-    expect(sent[0].body.toString()).toContain(
+    expect(await text(sent[0].body.open())).toContain(
       'name="upload"; filename="a.txt"\r\nContent-Type: text/plain\r\n\r\nhi\r\n',
     );
   });

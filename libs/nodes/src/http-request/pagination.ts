@@ -86,7 +86,7 @@ async function isComplete(
     return verdict !== 'false' && Boolean(verdict);
   }
   const { body } = variables.$response as JsonObject;
-  const isEmpty = response.body.length === 0 || (Array.isArray(body) && body.length === 0);
+  const isEmpty = (response.file?.bytes ?? response.body.length) === 0 || (Array.isArray(body) && body.length === 0);
   return pagination.paginationCompleteWhen === 'responseIsEmpty' && isEmpty;
 }
 
@@ -122,8 +122,8 @@ async function updatesOf(
   return updates;
 }
 
-function repeatsOf(last: Paging, { body }: HttpResponse): Omit<Paging, 'next'> {
-  const digest = hash('sha256', body, 'base64');
+function repeatsOf(last: Paging, { body, file }: HttpResponse): Omit<Paging, 'next'> {
+  const digest = file?.id ?? hash('sha256', body, 'base64');
   const repeats = digest === last.digest ? last.repeats + 1 : 1;
   if (repeats > MAX_IDENTICAL_REPLIES) {
     throw new NodeError(`Pagination got the same reply ${repeats} times in a row`, {

@@ -13,6 +13,7 @@ import {
 } from '@millrace/node-kit';
 import qs from 'qs';
 import { fileBodyOf, FORM_TYPE, textBodyOf } from './body.ts';
+import { saverOf } from './download.ts';
 import type { PageParameter, Parameters } from './parameters.ts';
 
 /** One item's work. */
@@ -41,18 +42,20 @@ export async function requestOf(task: Task, page = ONLY_PAGE): Promise<HttpReque
   const asForm = headerOf(headersFrom(own), 'content-type')?.startsWith(FORM_TYPE) ?? false;
   const input = { parameters, version, asForm, updates: updatesOf(page, 'body') };
   const hasFiles = contentType === 'binaryData' || contentType === 'multipart-form-data';
-  const body = hasFiles ? await fileBodyOf(input, context.items[index]!, context.files) : textBodyOf(input);
+  const body = hasFiles ? fileBodyOf(input, context.items[index]!, context.files) : textBodyOf(input);
 
-  const isFile = options.response?.response?.responseFormat === 'file';
-  const accept = { name: 'accept', value: isFile ? '*/*' : ACCEPT_JSON_FIRST };
+  const format = options.response?.response?.responseFormat;
+  const accept = { name: 'accept', value: format === 'file' ? '*/*' : ACCEPT_JSON_FIRST };
   const type = { name: 'content-type', value: body?.type };
   const pairs = body?.isTypeFixed ? [accept, ...own, type] : [accept, type, ...own];
   const redirect = options.redirect?.redirect;
+  const url = withQuery(page.url ?? parameters.url, queryOf(task, page));
   return {
     method: parameters.method,
-    url: withQuery(page.url ?? parameters.url, queryOf(task, page)),
+    url,
     headers: headersFrom(pairs, { keepCase: options.lowercaseHeaders === false }),
     body: body?.content,
+    saverFor: (head) => saverOf(context.files, url, head, format, page !== ONLY_PAGE),
     timeoutMs: options.timeout && options.timeout > 0 ? options.timeout : undefined,
     followRedirects: redirect?.followRedirects ?? version >= 4,
     maxRedirects: redirect?.maxRedirects,

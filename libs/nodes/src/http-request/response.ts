@@ -1,27 +1,19 @@
-import { unescape } from 'node:querystring';
 import {
   decodeText,
-  fileNameOf,
-  headerOf,
   type HttpRequest,
   type HttpResponse,
   type Item,
   type Json,
   type JsonObject,
   type MediaType,
-  mediaTypeOf,
   messageOf,
   NodeError,
   parseForRewriting,
   parseJson,
 } from '@millrace/node-kit';
+import { detailsOf, isFile, mediaOf } from './download.ts';
 import type { ResponseFormat } from './parameters.ts';
 import type { Task } from './request.ts';
-
-const FILE_TYPE = new RegExp(
-  '^(?:image/|audio/|video/|font/|application/(?:octet-stream|pdf|msword|(?:x-)?g?zip|epub\\+zip|x-(?:bzip|tar|7z|rar)|' +
-    'vnd\\.(?:rar|ms-|openxmlformats-|oasis\\.opendocument|amazon\\.ebook)))',
-);
 
 /** A reply's body as the node's options read it. `value` is unset for a file and for no body. */
 export interface Reading {
@@ -29,19 +21,15 @@ export interface Reading {
   value?: Json;
 }
 
-function mediaOf({ headers }: HttpResponse): MediaType {
-  return mediaTypeOf(headerOf(headers, 'content-type'));
-}
-
 function isJson({ type }: MediaType): boolean {
   return type.startsWith('application/json');
 }
 
 export function read(response: HttpResponse, wanted: ResponseFormat = 'autodetect'): Reading {
-  if (wanted === 'file') return { format: 'file' };
+  if (wanted === 'file' || response.file) return { format: 'file' };
   if (response.body.length === 0) return { format: 'json' };
   const media = mediaOf(response);
-  if (wanted === 'autodetect' && FILE_TYPE.test(media.type)) return { format: 'file' };
+  if (isFile(response, wanted)) return { format: 'file' };
   const format = wanted === 'autodetect' ? (isJson(media) ? 'json' : 'text') : wanted;
   try {
     const text = decodeText(response.body, media.charset);
@@ -90,8 +78,7 @@ export async function itemsOf(
     : undefined;
   if (format === 'file') {
     const { json, binary } = context.items[index]!;
-    const fileName = fileNameOf(headerOf(response.headers, 'content-disposition')) ?? lastSegmentOf(request.url);
-    const file = await context.files.write(response.body, { fileName, mimeType: mediaOf(response).type });
+    const file = response.file ?? (await context.files.write(response.body, detailsOf(request.url, response)));
     return [{ json: head ?? json, binary: { ...binary, [outputPropertyName]: file }, pairedItem: index }];
   }
   if (value === undefined) return [{ json: head ?? {}, pairedItem: index }];
@@ -100,8 +87,4 @@ export async function itemsOf(
   // Workflows rely on a scalar or an array standing in for an item's JSON.
   const values = Array.isArray(value) && !keepArray ? value : [value];
   return values.map((json) => ({ json: (json ?? {}) as JsonObject, pairedItem: index }));
-}
-
-function lastSegmentOf(url: string): string | undefined {
-  return unescape(new URL(url).pathname).split(/[/\\]/).at(-1);
 }

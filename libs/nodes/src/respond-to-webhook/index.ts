@@ -78,7 +78,7 @@ function contentFor(parameters: Parameters, context: Context): Content | undefin
     case 'binary': {
       const item = firstItem(context);
       const key = parameters.inputFieldName ?? Object.keys(item.binary ?? {})[0] ?? 'data';
-      return fileContent(fileOf(item, key), context.files);
+      return fileContent(fileOf(item, key));
     }
     case 'jwt':
       return tokenContent(parameters.payload, context);

@@ -1,5 +1,7 @@
+import { Readable } from 'node:stream';
 import {
   type BinaryFile,
+  type ByteStream,
   decodeText,
   fileNameOf,
   headerOf,
@@ -7,7 +9,6 @@ import {
   type Json,
   mediaTypeOf,
   type MediaType,
-  messageOf,
   parseJson,
   unpackers,
   type WebhookContext,
@@ -15,8 +16,8 @@ import {
 import { parseXml } from '../xml/parse.ts';
 import type { RequestParameters } from './description.ts';
 import { fieldsOf } from './fields.ts';
-import { parseMultipart } from './multipart.ts';
-import { Refusal } from './refusal.ts';
+import { byKey, parseMultipart } from './multipart.ts';
+import { malformed, tooLarge } from './refusal.ts';
 
 type Context = WebhookContext<RequestParameters>;
 type Headers = IncomingRequest['headers'];
@@ -30,82 +31,87 @@ export interface Payload {
 const XML_TYPE = /[/+]xml$/;
 const XML_LAYOUT = { explicitArray: false, normalize: true, normalizeTags: true };
 
-/** What a request's body gives the item. Throws `Refusal` for one that is malformed or too large. */
+const PARSERS = new Map<string, (text: string) => Json | Promise<Json>>([
+  ['application/json', parseJson],
+  ['application/x-www-form-urlencoded', (text) => fieldsOf(new URLSearchParams(text))],
+  ['text/plain', (text) => text],
+]);
+
+function parserOf(type: string): ReturnType<typeof PARSERS.get> {
+  if (type.endsWith('+json')) return parseJson;
+  return PARSERS.get(type) ?? (XML_TYPE.test(type) ? (text) => parseXml(text, XML_LAYOUT) : undefined);
+}
+
+/**
+ * What a request's body gives the item. What only becomes files is streamed, unless it is packed.
+ * Throws `Refusal` for a body that is malformed or too large.
+ */
 export async function readBody(request: IncomingRequest, context: Context): Promise<Payload> {
-  const { headers } = request;
-  const { version, files } = context;
+  const { headers, limits } = request;
   const { options } = context.parameters;
-  const sent = await request.body();
-  const bytes = headers['content-encoding'] && sent.length > 0 ? await unpack(sent, headers, context) : sent;
   const media = mediaTypeOf(headers['content-type'] as string | undefined);
+  const isForm = media.type === 'multipart/form-data' && !options.binaryData;
+  const parser = options.binaryData ? undefined : parserOf(media.type);
+  const isKept = isForm || options.binaryData || options.rawBody || context.version > 1;
+  const hasBody = Boolean(headers['transfer-encoding']) || Number(headers['content-length']) > 0;
+  const isPacked = unpackers.has(encodingOf(headers));
 
+  if (!parser && isKept && hasBody && !isPacked) {
+    const content = request.stream(isForm ? limits.uploadBytes : limits.fileBytes);
+    if (isForm) return readForm(content, request, context);
+    const binary = await asFile(content, media, headers, context);
+    return options.rawBody || Object.values(binary)[0]!.bytes > 0 ? { body: {}, binary } : { body: {} };
+  }
+
+  const sent = await request.body();
+  const bytes = isPacked && sent.length > 0 ? await unpack(sent, request) : sent;
   if (bytes.length === 0 && !options.rawBody) return { body: {} };
-  if (options.binaryData) return { body: {}, binary: await asFile(bytes, media, headers, context) };
-  if (media.type === 'multipart/form-data') return readForm(bytes, headers, context);
-
+  if (isForm) return readForm(Readable.from(bytes), request, context);
   let body: Json | undefined;
   try {
-    body =
-      bytes.length === 0
-        ? {}
-        : XML_TYPE.test(media.type)
-          ? await parseXml(decodeText(bytes, media.charset), XML_LAYOUT)
-          : parse(bytes, media);
+    if (parser && bytes.length > 0) body = await parser(decodeText(bytes, media.charset));
   } catch (error) {
     throw malformed(media.type, error);
   }
-  if (options.rawBody) {
-    const { fileExtension: _extension, ...data } = await files.write(bytes, { mimeType: media.type });
-    return { body: body === undefined ? {} : body, binary: { data } };
-  }
   // n8n gives a `+json` body as a file only, so workflows that read the file must still find it.
-  if (version === 1 || (body !== undefined && !media.type.endsWith('+json'))) return { body };
+  if (!isKept || (parser && !options.rawBody && !media.type.endsWith('+json'))) return { body };
   return { body: body === undefined ? {} : body, binary: await asFile(bytes, media, headers, context) };
 }
 
-function malformed(what: string, error: unknown): Refusal {
-  return error instanceof Refusal ? error : new Refusal(422, `The body is not valid ${what}: ${messageOf(error)}`);
+/** Senders put all sorts into this header, such as `identity` or a charset, for a body that is not packed. */
+function encodingOf(headers: Headers): string {
+  return String(headers['content-encoding'] ?? '').toLowerCase();
 }
 
-async function unpack(sent: Buffer, headers: Headers, { maxBodyBytes }: Context): Promise<Buffer> {
-  const encoding = headerOf(headers, 'content-encoding')!.toLowerCase();
-  // Senders put all sorts into this header, such as `identity` or a charset, for a body that is not packed.
-  const unpacker = unpackers.get(encoding);
-  if (!unpacker) return sent;
-  const bytes = await unpacker(sent, maxBodyBytes).catch((error: unknown) => {
+async function unpack(sent: Buffer, { headers, limits }: IncomingRequest): Promise<Buffer> {
+  const encoding = encodingOf(headers);
+  const bytes = await unpackers.get(encoding)!(sent, limits.bodyBytes).catch((error: unknown) => {
     throw malformed(encoding, error);
   });
-  if (!bytes) throw new Refusal(413, `The body is larger than ${maxBodyBytes} bytes when unpacked`);
+  if (!bytes) throw tooLarge('The unpacked body', limits.bodyBytes);
   return bytes;
 }
 
-function parse(bytes: Buffer, { type, charset }: MediaType): Json | undefined {
-  if (type === 'application/json' || type.endsWith('+json')) return parseJson(decodeText(bytes, charset));
-  if (type === 'application/x-www-form-urlencoded') return fieldsOf(new URLSearchParams(decodeText(bytes, charset)));
-  return type === 'text/plain' ? decodeText(bytes, charset) : undefined;
-}
-
 async function asFile(
-  bytes: Buffer,
-  { type }: MediaType,
+  content: Buffer | ByteStream,
+  { type: mimeType }: MediaType,
   headers: Headers,
-  { files, parameters }: Context,
-): Promise<Payload['binary']> {
+  { files, parameters: { options } }: Context,
+): Promise<Record<string, BinaryFile>> {
+  if (options.rawBody && !options.binaryData) {
+    const { fileExtension: _extension, ...data } = await files.write(content, { mimeType });
+    return { data };
+  }
   const fileName = fileNameOf(headerOf(headers, 'content-disposition'));
-  return { [parameters.options.binaryPropertyName || 'data']: await files.write(bytes, { fileName, mimeType: type }) };
+  return { [options.binaryPropertyName || 'data']: await files.write(content, { fileName, mimeType }) };
 }
 
-async function readForm(bytes: Buffer, headers: Headers, { files, parameters }: Context): Promise<Payload> {
-  const contentType = headerOf(headers, 'content-type')!;
-  const { fields, uploads } = await parseMultipart(bytes, contentType, parameters.options.binaryPropertyName).catch(
-    (error: unknown) => {
-      throw malformed('multipart/form-data', error);
-    },
-  );
-  if (uploads.size === 0) return { body: fields };
-  const written = Array.from(
-    uploads,
-    async ([key, upload]) => [key, await files.write(Buffer.concat(upload.chunks), upload)] as const,
-  );
-  return { body: fields, binary: Object.fromEntries(await Promise.all(written)) };
+async function readForm(
+  content: ByteStream,
+  { headers, limits }: IncomingRequest,
+  { files, parameters }: Context,
+): Promise<Payload> {
+  const { fields, uploads } = await parseMultipart(content, headerOf(headers, 'content-type')!, limits, files);
+  if (uploads.length === 0) return { body: fields };
+  return { body: fields, binary: byKey(uploads, parameters.options.binaryPropertyName) };
 }

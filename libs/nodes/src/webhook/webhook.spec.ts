@@ -1,4 +1,6 @@
 import { generateKeyPairSync } from 'node:crypto';
+import { Readable } from 'node:stream';
+import { text } from 'node:stream/consumers';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, jest, test } from '@jest/globals';
 import { filesIn, signJwt } from '@millrace/node-kit';
@@ -9,7 +11,10 @@ async function receive({ parameters = {}, version = 2.1, credential, body = '', 
   const node = prepareNode(webhook, { version, parameters: { httpMethod: 'POST', ...parameters } });
   expect(node.problems).toEqual([]);
   const read = jest.fn(async () => Buffer.from(body));
-  const files = filesIn({ put: async (content) => Buffer.from(content).toString() });
+  const files = filesIn({
+    put: async (content) => Buffer.from(content).toString(),
+    putStream: (source) => text(source).then((key) => ({ key, bytes: key.length })),
+  });
   const reception = await webhook.webhook.receive(
     {
       method: 'POST',
@@ -17,14 +22,15 @@ async function receive({ parameters = {}, version = 2.1, credential, body = '', 
       query: '',
       params: {},
       ip: '127.0.0.1',
-      headers: { 'content-type': type, ...headers },
+      headers: { 'content-type': type, 'content-length': body.length, ...headers },
       body: read,
+      stream: () => Readable.from(Buffer.from(body)),
+      limits: { bodyBytes: 100_000, fileBytes: 200_000 },
       ...request,
     },
     {
       parameters: node.parameters,
       version,
-      maxBodyBytes: 1000,
       hasResponder: false,
       files,
       credential: async () => credential,
@@ -87,9 +93,9 @@ describe('authentication', () => {
 
 describe('bodies', () => {
   test('a body that unpacks past the limit gets 413', async () => {
-    expect((await receive({ headers: { 'content-encoding': 'gzip' }, body: gzipSync('x'.repeat(1001)) })).status).toBe(
-      413,
-    );
+    expect(
+      (await receive({ headers: { 'content-encoding': 'gzip' }, body: gzipSync('x'.repeat(100_001)) })).status,
+    ).toBe(413);
   });
 
   test.each([
@@ -106,6 +112,13 @@ describe('bodies', () => {
 
   test('a form with too many files gets 413', async () => {
     expect((await receive({ type: MULTIPART, body: `${part('a', 'a', '').repeat(1001)}--b--` })).status).toBe(413);
+  });
+
+  test("a form's text has the limit of a body, and each of its files that of a file", async () => {
+    const field = `--b\r\nContent-Disposition: form-data; name="t"\r\n\r\n${'x'.repeat(60_000)}\r\n`;
+    const bodies = [field, field + field, part('a', 'a', 'x'.repeat(200_000)), part('a', 'a', 'x'.repeat(200_001))];
+    const receptions = await Promise.all(bodies.map((body) => receive({ type: MULTIPART, body: `${body}--b--` })));
+    expect(receptions.map(({ status }) => status)).toEqual([undefined, 413, undefined, 413]);
   });
 
   test('uploads whose keys collide are all kept', async () => {
