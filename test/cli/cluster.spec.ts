@@ -56,7 +56,7 @@ test('SIGTERM stops every process, and the next start has the same data', async 
   await expectExampleToRun(millrace);
   const pids = await pidsOf(millrace);
   expect(await millrace.stop()).toBe('exit code 0');
-  expect(millrace.stderr).toBe('');
+  expect(millrace.stderr.replace(/^{"level":"info".*\n/gm, '')).toBe('');
   expect(pids.filter(isRunning)).toEqual([]);
   expect(readdirSync(millrace.file('run'))).toEqual([]);
   await millrace.start(['cluster']);

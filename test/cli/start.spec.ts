@@ -10,7 +10,7 @@ test('it serves health and metrics, and ends well on SIGTERM', async () => {
   await expectExampleToRun(millrace);
   expect(await millrace.metrics()).toMatch(/^millrace_webhook_answers_total{code="200"} 1$/m);
   expect(await millrace.stop()).toBe('exit code 0');
-  expect(millrace.stderr).toBe('');
+  expect(millrace.stderr.replace(/^{"level":"info".*\n/gm, '')).toBe('');
 });
 
 test('a generated API key is private, is never printed, and lasts', async () => {

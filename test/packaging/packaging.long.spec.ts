@@ -74,6 +74,6 @@ test('an install from a git URL works', async () => {
   const project = join(home, 'project');
   await mkdir(project);
   await writeFile(join(project, 'package.json'), '{}');
-  await run(project, 'npm', 'install', `git+${pathToFileURL(ROOT)}`);
+  await run(project, 'npm', 'install', `git+${pathToFileURL(ROOT).href}`);
   await expectToWork(['start'], { command: [join(project, 'node_modules/.bin/millrace')] });
 });

@@ -1,5 +1,6 @@
-import { readSettings, variableOf } from '@millrace/config';
+import { variableOf } from '@millrace/config';
 import type { Registry } from 'prom-client';
+import { checkedSettings } from './checked-settings.ts';
 import { DataFolder } from './data-folder.ts';
 import { exampleFor } from './example.ts';
 import { greet } from './greeting.ts';
@@ -9,7 +10,7 @@ import { openServices } from './open-services.ts';
 
 /** All three services in this process: on SQLite, or on the MongoDB and NATS that the settings name. */
 export async function startEmbedded(held: Held): Promise<void> {
-  const settings = readSettings(process.env);
+  const settings = await checkedSettings();
   if (!settings.mongoUrl !== !settings.natsUrl)
     throw new Error(
       `Set both ${variableOf('mongoUrl')} and ${variableOf('natsUrl')} or neither, or use "millrace cluster", which starts the other server`,

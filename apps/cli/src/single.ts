@@ -1,5 +1,6 @@
-import { readSettings, requireSettings, toConfig } from '@millrace/config';
+import { requireSettings, toConfig } from '@millrace/config';
 import type { Registry } from 'prom-client';
+import { checkedSettings } from './checked-settings.ts';
 import { DataFolder } from './data-folder.ts';
 import type { Held } from './lifetime.ts';
 import { requireFreePort, serveHealth, serveMetrics } from './listeners.ts';
@@ -8,7 +9,7 @@ import type { Role } from './services/index.ts';
 
 /** One service, for a container. It writes to the disk only if it is a gateway and has been given no API key. */
 export async function startSingle(held: Held, role: Role): Promise<void> {
-  const settings = readSettings(process.env);
+  const settings = await checkedSettings();
   requireSettings(settings, ['encryptionKey', 'natsUrl', 'mongoUrl']);
   let registry: Registry | undefined = undefined;
   await serveMetrics(settings, () => registry);

@@ -1,8 +1,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
-import { readSettings } from '@millrace/config';
-import { Outbound } from '@millrace/outbound';
 import { MONGO, NATS, prepareServer, type ServerKind } from '@millrace/servers';
 import { Log } from '@millrace/telemetry';
+import { checkedSettings } from '../checked-settings.ts';
 import { DataFolder } from '../data-folder.ts';
 import { exampleFor } from '../example.ts';
 import { greet } from '../greeting.ts';
@@ -27,9 +26,7 @@ async function localServer(service: string, kind: ServerKind, folder: DataFolder
 
 /** Gateways start last and stop first. Orchestrators outlast the workers, whose last results they commit. */
 export async function startCluster(held: Held, counts: Counts): Promise<void> {
-  const settings = readSettings(process.env);
-  // A bad entry is refused here once, and not by each worker after the servers have started.
-  await new Outbound({ allow: settings.egressAllow, maxResponseBytes: 0 }).close();
+  const settings = await checkedSettings();
   let supervisor: Supervisor | undefined = undefined;
   await serveMetrics(settings, () => supervisor && gatherMetrics(supervisor.registry));
   await requireFreePort(settings);
