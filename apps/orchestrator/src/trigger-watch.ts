@@ -3,7 +3,7 @@ import { Catalog, type WatchedWorkflow } from '@millrace/catalog';
 import type { Loop } from '@millrace/concurrency';
 import { CONFIG, type Config } from '@millrace/config';
 import type { Origin } from '@millrace/journal';
-import type { PreparedNode } from '@millrace/node-kit';
+import { Disk, type PreparedNode } from '@millrace/node-kit';
 import { Storage } from '@millrace/storage';
 import { Log, Tracing } from '@millrace/telemetry';
 import type { Json } from '@millrace/workflow';
@@ -69,6 +69,7 @@ export class TriggerWatch {
     const { firings, state, againAt } = await type.trigger.look({
       parameters,
       timezone: workflow.timezone(this.config.timezone),
+      disk: new Disk(this.config),
       since,
       now: Date.now(),
       state: stored?.since === since ? stored.state : undefined,

@@ -42,6 +42,7 @@ export const settings = z.object({
     .optional()
     .describe('MongoDB. The database is `millrace` unless the URL names one.'),
   egressAllow: list.default([]).describe('Hosts and ranges that workflows may reach although they are private.'),
+  fileFolders: list.default([]).describe('Folders that workflows may read, write and watch.'),
   timezone: z
     .string()
     .refine((name) => name === 'UTC' || isTimeZone(name), 'expected a time zone such as Europe/Berlin')
@@ -67,12 +68,19 @@ export const settings = z.object({
     .describe('How many executions are kept, unresolved failures apart. Default: no limit.'),
   retentionAuditDays: z.coerce.number().positive().default(365).describe('How long the audit log keeps an entry.'),
   workerSlots: count.default(1024).describe('Steps that one worker runs at once.'),
+  maxOpenRequests: count
+    .default(10_000)
+    .describe('Webhook requests that one gateway reads or holds at once. More get 503.'),
   maxBodyMb: count.max(256).default(16).describe('The largest request body that is parsed, in MiB.'),
   maxFileMb: count.default(256).describe('The largest file that is uploaded or read from disk, in MiB.'),
   maxUploadMb: count.default(1024).describe('The largest multipart request with all its files, in MiB.'),
   maxResponseMb: count.max(1024).default(256).describe('The largest reply to an outbound call, in MiB.'),
   maxCallDepth: count.max(1000).default(200).describe('How deep sub-workflow calls may nest.'),
   maxNodeRuns: count.default(2_000_000).describe('Node runs in one execution. Ends an endless loop.'),
+  maxItems: count.default(2_000_000).describe('Items that one node run may give.'),
+  maxRunSeconds: count
+    .default(86_400)
+    .describe("The time that one execution's steps may take. Waits and queues do not count."),
   answerTimeoutSeconds: count
     .default(300)
     .describe('How long a request waits for its workflow to answer before it gets 504.'),

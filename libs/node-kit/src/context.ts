@@ -1,5 +1,6 @@
 import type { Delivery, Item, Json, JsonObject, OnError } from '@millrace/workflow';
 import type { CodeResult, CodeTask } from './code.ts';
+import type { Disk } from './disk.ts';
 import type { Files } from './files.ts';
 import type { History } from './history.ts';
 import type { HttpRequest, HttpResponse } from './http.ts';
@@ -30,6 +31,8 @@ export interface NodeContext<P> {
   evaluate(deferred: unknown, itemIndex: number, variables: JsonObject): Promise<unknown>;
 
   readonly files: Files;
+  /** For effects only. */
+  readonly disk: Disk;
   /** The decrypted data of the node's credential of this type. */
   credential(type: string): Promise<JsonObject>;
   /** For effects only. */

@@ -13,6 +13,7 @@ export * from './code.ts';
 export * from './context.ts';
 export * from './convert.ts';
 export * from './description.ts';
+export * from './disk.ts';
 export * from './field-path.ts';
 export * from './files.ts';
 export * from './for-each-item.ts';

@@ -21,6 +21,8 @@ export interface Traits {
   takesRequest?: boolean;
   /** The types of credential that it needs. */
   credentials?: string[];
+  /** The paths on disk that it must be allowed to see. */
+  paths?: string[];
   /** The id of the workflow that it calls, when that is known. */
   calls?: string;
   /** Why the node cannot be published like this, beyond what its properties say. */

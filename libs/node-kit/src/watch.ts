@@ -1,4 +1,5 @@
 import type { Item, Json } from '@millrace/workflow';
+import type { Disk } from './disk.ts';
 
 // Every orchestrator looks at every watched trigger. They agree on what has happened because a firing is named by
 // facts that all of them see, and one name gives one execution.
@@ -6,6 +7,7 @@ import type { Item, Json } from '@millrace/workflow';
 export interface WatchContext<P> {
   parameters: P;
   timezone: string;
+  disk: Disk;
   /** When the trigger was published with these parameters, in epoch ms. Nothing before that fires. */
   since: number;
   now: number;

@@ -24,12 +24,15 @@ import { interval } from './interval/index.ts';
 import { itemLists } from './item-lists/index.ts';
 import { jwt } from './jwt/index.ts';
 import { limit } from './limit/index.ts';
+import { localFileTrigger } from './local-file-trigger/index.ts';
 import { loopOverItems } from './loop-over-items/index.ts';
 import { manualTrigger } from './manual-trigger/index.ts';
 import { markdown } from './markdown/index.ts';
 import { merge } from './merge/index.ts';
 import { moveBinaryData } from './move-binary-data/index.ts';
 import { noOp } from './no-op/index.ts';
+import { readWriteFile } from './read-write-file/index.ts';
+import { readBinaryFile, readBinaryFiles, writeBinaryFile } from './read-write-file/legacy.ts';
 import { removeDuplicates } from './remove-duplicates/index.ts';
 import { renameKeys } from './rename-keys/index.ts';
 import { respondToWebhook } from './respond-to-webhook/index.ts';
@@ -74,12 +77,16 @@ export const builtInNodes: NodeType[] = [
   itemLists,
   jwt,
   limit,
+  localFileTrigger,
   loopOverItems,
   manualTrigger,
   markdown,
   merge,
   moveBinaryData,
   noOp,
+  readBinaryFile,
+  readBinaryFiles,
+  readWriteFile,
   removeDuplicates,
   renameKeys,
   respondToWebhook,
@@ -94,5 +101,6 @@ export const builtInNodes: NodeType[] = [
   switchNode,
   wait,
   webhook,
+  writeBinaryFile,
   xml,
 ];

@@ -5,6 +5,7 @@ import { jobId } from '@millrace/journal';
 import {
   type CodeResult,
   type CodeTask,
+  Disk,
   evaluateDeferred,
   type Files,
   type History,
@@ -18,6 +19,7 @@ import { historyIn } from './history.ts';
 import { memoryOf } from './memory.ts';
 import { Scope } from './scope.ts';
 import type { StepState, Turn } from './step-state.ts';
+import { sendTraced } from './traced-calls.ts';
 
 const MOST_LOG_LINES = 1000;
 
@@ -57,6 +59,10 @@ export class Context implements NodeContext<unknown> {
     return this.step.files;
   }
 
+  get disk(): Disk {
+    return new Disk(this.step.services.config);
+  }
+
   get memory(): Memory {
     return memoryOf(this.step, this.turn);
   }
@@ -83,7 +89,7 @@ export class Context implements NodeContext<unknown> {
 
   async http(request: HttpRequest): Promise<HttpResponse> {
     if (!this.turn.traits.effect) throw new Error('Only a node that declares an effect may make calls');
-    const send = (each: HttpRequest): Promise<HttpResponse> => this.step.services.outbound.request(each, this.signal);
+    const send = (each: HttpRequest): Promise<HttpResponse> => sendTraced(this.step, this.turn, each, this.signal);
     const type = request.credentialType;
     return type ? authenticated(request, type, await this.credential(type), send) : send(request);
   }

@@ -1,6 +1,6 @@
 import { type Catalog, type PreparedWorkflow, routesOf } from '@millrace/catalog';
 import { isTimeZone } from '@millrace/config';
-import type { PreparedNode } from '@millrace/node-kit';
+import type { Disk, PreparedNode } from '@millrace/node-kit';
 import { messageOf } from '@millrace/workflow';
 import type { Problem } from '../api-error.ts';
 
@@ -21,15 +21,15 @@ export function productionTriggers(workflow: PreparedWorkflow): PreparedNode[] {
 }
 
 /** Every reason why a workflow cannot be published, other workflows' routes apart. */
-export async function problemsOf(workflow: PreparedWorkflow, catalog: Catalog): Promise<Problem[]> {
+export async function problemsOf(workflow: PreparedWorkflow, catalog: Catalog, disk: Disk): Promise<Problem[]> {
   // A node that is left over on the canvas never runs. One of an unknown type might be a trigger.
   const nodes = workflow
     .enabledNodes()
     .filter(({ type, node }) => !type || type.trigger || workflow.graph.incoming(node.name).length > 0);
   const byNode = await Promise.all(
     nodes.map(async (node) =>
-      [...node.problems, ...(await missingCredentials(node, catalog))].map((message) =>
-        problemAt(workflow, node, message),
+      [...node.problems, ...(await missingCredentials(node, catalog)), ...(await refusedPaths(node, disk))].map(
+        (message) => problemAt(workflow, node, message),
       ),
     ),
   );
@@ -68,6 +68,11 @@ async function missingCredentials({ node, traits }: PreparedNode, catalog: Catal
     }
   }
   return missing;
+}
+
+async function refusedPaths({ traits: { paths = [] } }: PreparedNode, disk: Disk): Promise<string[]> {
+  const results = await Promise.allSettled(paths.map((path) => disk.locate(path)));
+  return results.flatMap((result) => (result.status === 'rejected' ? [messageOf(result.reason)] : []));
 }
 
 function doubledRoutes(workflow: PreparedWorkflow): Problem[] {

@@ -1,5 +1,7 @@
 import { Catalog, type PreparedWorkflow, routesOf, type Stored, type WorkflowDocument } from '@millrace/catalog';
-import { Injectable } from '@nestjs/common';
+import { CONFIG, type Config } from '@millrace/config';
+import { Disk } from '@millrace/node-kit';
+import { Inject, Injectable } from '@nestjs/common';
 import { ApiError, type Problem } from '../api-error.ts';
 import { problemsOf, productionTriggers, takenRoutes } from './problems.ts';
 import type { PublishBody } from './schemas.ts';
@@ -15,6 +17,7 @@ function watchesOf(workflow: PreparedWorkflow): string {
 @Injectable()
 export class Publisher {
   constructor(
+    @Inject(CONFIG) private readonly config: Config,
     private readonly catalog: Catalog,
     private readonly workflows: Workflows,
     private readonly versions: Versions,
@@ -23,7 +26,7 @@ export class Publisher {
   async publish(id: string, { versionId, name, description }: PublishBody = {}): Promise<Stored<WorkflowDocument>> {
     const published = await this.workflows.change(id, async (workflow) => {
       const candidate = await this.#candidate(id, workflow, versionId);
-      const problems = await problemsOf(candidate, this.catalog);
+      const problems = await problemsOf(candidate, this.catalog, new Disk(this.config));
       if (problems.length > 0) {
         problems.push(...(await takenRoutes(candidate, this.catalog)));
         throw ApiError.listing(400, 'not_publishable', 'The workflow cannot be published', problems);
@@ -55,7 +58,10 @@ export class Publisher {
 
   async dryRun(id: string, { versionId }: PublishBody): Promise<Problem[]> {
     const candidate = await this.#candidate(id, (await this.workflows.get(id)).value, versionId);
-    return [...(await problemsOf(candidate, this.catalog)), ...(await takenRoutes(candidate, this.catalog))];
+    return [
+      ...(await problemsOf(candidate, this.catalog, new Disk(this.config))),
+      ...(await takenRoutes(candidate, this.catalog)),
+    ];
   }
 
   /** A change elsewhere in the workflow leaves its schedules running as they were. */
