@@ -13,6 +13,7 @@ import {
   type WorkflowDocument,
 } from './documents.ts';
 import { Freshness } from './freshness.ts';
+import { Grants } from './grants.ts';
 import { KeyCheck } from './key-check.ts';
 import { type NodeTypes, PreparedWorkflow, type Snapshot } from './prepared-workflow.ts';
 import { RouteTable } from './routes.ts';
@@ -49,6 +50,7 @@ export class Catalog {
   readonly credentials: Shelf<CredentialDocument>;
   readonly tags: Shelf<TagDocument>;
   readonly variables: Shelf<VariableDocument>;
+  readonly grants: Grants;
   readonly keyCheck: KeyCheck;
   readonly nodeTypes: NodeTypes;
   readonly #snapshots: Shelf<Snapshot>;
@@ -65,6 +67,7 @@ export class Catalog {
     this.credentials = new Shelf(documents, 'credential');
     this.tags = new Shelf(documents, 'tag');
     this.variables = new Shelf(documents, 'variable');
+    this.grants = new Grants(this.credentials, cipher);
     this.keyCheck = new KeyCheck(documents, this.credentials, cipher);
     this.#snapshots = new Shelf(documents, 'snapshot');
     this.nodeTypes = new Map(nodeTypes.map((type) => [type.description.name, type]));

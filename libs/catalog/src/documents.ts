@@ -38,6 +38,8 @@ export interface CredentialDocument extends Dated {
   type: string;
   /** The data, encrypted. */
   sealed: string;
+  /** The tokens of an OAuth2 credential, encrypted. */
+  grant?: string;
 }
 
 export interface TagDocument extends Dated {

@@ -6,6 +6,7 @@ const ID = 'keyCheck';
 
 interface Sealed {
   sealed: string;
+  grant?: string;
 }
 
 /** The store holds one sealed value of its own, which shows whether a process has the key of its credentials. */
@@ -50,8 +51,10 @@ export class KeyCheck {
 
   async #reseal(shelf: Shelf<Sealed>, id: string): Promise<void> {
     for (let stored; (stored = await shelf.get(id));) {
-      const sealed = this.cipher.encrypt(this.cipher.decrypt(stored.value.sealed, id), id);
-      if ((await shelf.put(id, stored.revision, { ...stored.value, sealed })) === 'saved') return;
+      const anew = (sealed: string): string => this.cipher.encrypt(this.cipher.decrypt(sealed, id), id);
+      const { sealed, grant } = stored.value;
+      const value = { ...stored.value, sealed: anew(sealed), grant: grant && anew(grant) };
+      if ((await shelf.put(id, stored.revision, value)) === 'saved') return;
     }
   }
 }

@@ -1,6 +1,6 @@
 import { expect, test } from '@jest/globals';
 import { challengeOf, digestAuthorization } from './digest.ts';
-import { authenticated } from './index.ts';
+import { authenticated, renewTokens } from './index.ts';
 
 const reply = (status, body = '', headers = {}) => ({ status, statusMessage: '', headers, body: Buffer.from(body) });
 
@@ -75,23 +75,26 @@ test.each([
   expect((await call(type, data)).sent[0]).toMatchObject(expected);
 });
 
-test('overlapping calls share one OAuth2 token, and one renewal when it is refused', async () => {
-  const client = { accessTokenUrl: 'http://auth.test/', clientId: 'shared' };
-  let issued = 0;
-  const send = async ({ url, headers }) => {
-    if (url === client.accessTokenUrl) return reply(200, JSON.stringify({ access_token: `t${++issued}` }));
-    return reply(headers.authorization === 'Bearer t2' ? 200 : 401);
-  };
-  const calls = [1, 2, 3].map(() =>
-    authenticated({ method: 'GET', url: 'http://api.test/' }, 'oAuth2Api', client, send),
-  );
-  expect((await Promise.all(calls)).map(({ status }) => status)).toEqual([200, 200, 200]);
-  expect(issued).toBe(2);
+test('a refused OAuth2 token is replaced once', async () => {
+  const sent = [];
+  const send = async ({ headers }) => (sent.push(headers.authorization), reply(403));
+  const request = { method: 'GET', url: 'http://api.test/' };
+  await authenticated(request, 'oAuth2Api', { tokenExpiredStatusCode: 403 }, send, async (refused) => `not-${refused}`);
+  expect(sent).toEqual(['Bearer not-undefined', 'Bearer not-not-undefined']);
 });
 
-test('a refused token request fails without the secret', async () => {
+test('a refused token request fails without its secrets', async () => {
   const client = { accessTokenUrl: 'http://auth.test/', clientId: 'a', clientSecret: 'long-secret' };
-  await expect(call('oAuth2Api', client, {}, [reply(400, 'bad long-secret')])).rejects.toMatchObject({
-    details: { description: 'bad [redacted]' },
+  const send = async () => reply(400, 'bad long-secret long-token');
+  await expect(renewTokens(client, { refresh: 'long-token' }, send)).rejects.toMatchObject({
+    details: { description: 'bad [redacted] [redacted]' },
+  });
+});
+
+test('a refresh token that the provider does not replace is kept', async () => {
+  const send = async () => reply(200, 'access_token=new');
+  expect(await renewTokens({ clientId: 'a' }, { access: 'old', refresh: 'r' }, send)).toEqual({
+    access: 'new',
+    refresh: 'r',
   });
 });

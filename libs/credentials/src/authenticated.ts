@@ -2,10 +2,11 @@ import { type HttpRequest, type HttpResponse, isSuccess, type JsonObject } from 
 import { type Additions, additionsOf, authorization, signed } from './additions.ts';
 import type { DataOf } from './credential-types.ts';
 import { challengeOf, digestAuthorization } from './digest.ts';
-import { accessToken } from './oauth2.ts';
+import type { OAuth2Client, Send } from './oauth2.ts';
 import { redacted } from './redaction.ts';
 
-type Send = (request: HttpRequest) => Promise<HttpResponse>;
+/** Gives an OAuth2 credential's access token, other than the `refused` one. */
+type TokenSource = (refused?: string) => Promise<string>;
 
 /** Makes a call with a credential. A scheme that starts with a challenge sends twice. */
 export async function authenticated(
@@ -13,8 +14,9 @@ export async function authenticated(
   type: string,
   data: JsonObject,
   send: Send,
+  accessToken: TokenSource,
 ): Promise<HttpResponse> {
-  if (type === 'oAuth2Api') return sendWithToken(request, data as DataOf<typeof type>, send);
+  if (type === 'oAuth2Api') return sendWithToken(request, data as OAuth2Client, send, accessToken);
   if (type !== 'httpDigestAuth') return sendSigned(request, additionsOf(type, data), send);
   const response = await send(request);
   const challenge = challengeOf(response);
@@ -26,11 +28,16 @@ export async function authenticated(
   );
 }
 
-async function sendWithToken(request: HttpRequest, client: DataOf<'oAuth2Api'>, send: Send): Promise<HttpResponse> {
-  const token = await accessToken(client, send);
+async function sendWithToken(
+  request: HttpRequest,
+  client: OAuth2Client,
+  send: Send,
+  accessToken: TokenSource,
+): Promise<HttpResponse> {
+  const token = await accessToken();
   const response = await sendSigned(request, authorization(`Bearer ${token}`), send);
   if (response.status !== (client.tokenExpiredStatusCode ?? 401)) return response;
-  return sendSigned(request, authorization(`Bearer ${await accessToken(client, send, token)}`), send);
+  return sendSigned(request, authorization(`Bearer ${await accessToken(token)}`), send);
 }
 
 async function sendSigned(request: HttpRequest, additions: Additions, send: Send): Promise<HttpResponse> {

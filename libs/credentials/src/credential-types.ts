@@ -1,4 +1,4 @@
-import { headersFrom, type JsonObject, JWT_ALGORITHMS, type Pair, pairsOf } from '@millrace/node-kit';
+import { headersFrom, isObject, type JsonObject, JWT_ALGORITHMS, type Pair, pairsOf } from '@millrace/node-kit';
 import { z } from 'zod';
 import { services } from './services.ts';
 
@@ -35,6 +35,15 @@ function isCustomAuth(text: string): boolean {
   }
 }
 
+function isObjectText(text: string): boolean {
+  try {
+    return isObject(JSON.parse(text || '{}'));
+  } catch {
+    return false;
+  }
+}
+
+const httpUrl = z.url({ protocol: /^https?$/ });
 const name = z.string().min(1);
 const text = z.string();
 const token = name.refine((value) => canBeSent([{ name: 'authorization', value }]), BAD_HEADER);
@@ -52,20 +61,30 @@ const schemas = {
     json: text.refine(isCustomAuth, 'Expected the JSON text of an object with any of "headers", "qs" and "body"'),
   }),
   httpSslAuth: z.strictObject({ ca: text, cert: text, key: text, passphrase: text }).partial(),
-  oAuth2Api: z.strictObject({
-    grantType: z.literal('clientCredentials', 'Of the grants, only clientCredentials is supported'),
-    accessTokenUrl: z.url({ protocol: /^https?$/ }),
-    clientId: name,
-    clientSecret: text.optional(),
-    scope: text.optional(),
-    authentication: z.enum(['header', 'body']).optional(),
-    tokenExpiredStatusCode: z.int().optional(),
-    ignoreSSLIssues: z.boolean().optional(),
-    // Accepted only while they ask for nothing.
-    serverUrl: z.literal('').optional(),
-    sendAdditionalBodyProperties: z.literal(false).optional(),
-    additionalBodyProperties: z.enum(['', '{}']).optional(),
-  }),
+  oAuth2Api: z
+    .strictObject({
+      grantType: z.enum(['authorizationCode', 'clientCredentials', 'pkce']).optional(),
+      authUrl: z.union([httpUrl, z.literal('')]).optional(),
+      authQueryParameters: text.optional(),
+      accessTokenUrl: httpUrl,
+      clientId: name,
+      clientSecret: text.optional(),
+      scope: text.optional(),
+      authentication: z.enum(['header', 'body']).optional(),
+      tokenExpiredStatusCode: z.int().optional(),
+      ignoreSSLIssues: z.boolean().optional(),
+      sendAdditionalBodyProperties: z.boolean().optional(),
+      additionalBodyProperties: text.refine(isObjectText, 'Expected the JSON text of an object').optional(),
+      oauthTokenData: z.looseObject({ access_token: token, refresh_token: text.optional() }).optional(),
+      // Accepted only while it asks for nothing.
+      serverUrl: z.literal('').optional(),
+    })
+    .refine(({ grantType, authUrl }) => grantType === 'clientCredentials' || authUrl, 'This grant needs an authUrl')
+    .refine(
+      ({ grantType, sendAdditionalBodyProperties }) =>
+        grantType === 'clientCredentials' || !sendAdditionalBodyProperties,
+      'Only the grant clientCredentials takes additionalBodyProperties',
+    ),
   crypto: z.strictObject({ hmacSecret: text, signPrivateKey: text }).partial(),
   jwtAuth: z
     .strictObject({

@@ -1,3 +1,4 @@
 export { authenticated } from './authenticated.ts';
 export { Cipher } from './cipher.ts';
 export { type CredentialType, credentialTypes } from './credential-types.ts';
+export * from './oauth2.ts';

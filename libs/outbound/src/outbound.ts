@@ -32,7 +32,7 @@ export class Outbound {
   }
 
   /** Gives a reply of any status. Rejects with `NodeError` when there is none, or with the reason of `signal`. */
-  request(request: HttpRequest, signal: AbortSignal): Promise<HttpResponse> {
+  request(request: HttpRequest, signal = new AbortController().signal): Promise<HttpResponse> {
     return new Promise((resolve, reject) => {
       signal.throwIfAborted();
       const url = httpUrlOf(request.url);

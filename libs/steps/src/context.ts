@@ -91,7 +91,11 @@ export class Context implements NodeContext<unknown> {
     if (!this.turn.traits.effect) throw new Error('Only a node that declares an effect may make calls');
     const send = (each: HttpRequest): Promise<HttpResponse> => sendTraced(this.step, this.turn, each, this.signal);
     const type = request.credentialType;
-    return type ? authenticated(request, type, await this.credential(type), send) : send(request);
+    if (!type) return send(request);
+    const { catalog, outbound } = this.step.services;
+    const accessToken = (refused?: string): Promise<string> =>
+      catalog.grants.accessToken(this.turn.node.credentials![type]!.id!, (each) => outbound.request(each), refused);
+    return authenticated(request, type, await this.credential(type), send, accessToken);
   }
 
   idempotencyKey(itemIndex: number): string {

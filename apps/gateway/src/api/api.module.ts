@@ -6,6 +6,8 @@ import { AuditController } from './access/audit.controller.ts';
 import { SessionController } from './access/session.controller.ts';
 import { Throttle } from './access/throttle.ts';
 import { UsersController } from './access/users.controller.ts';
+import { AuthorizationsController, OAuth2CallbackController } from './credentials/authorizations.controller.ts';
+import { Authorizations } from './credentials/authorizations.ts';
 import { CredentialsController } from './credentials/credentials.controller.ts';
 import { EncryptionKeyController } from './credentials/encryption-key.controller.ts';
 import { ExecutionsController } from './executions/executions.controller.ts';
@@ -34,9 +36,11 @@ import { Workflows } from './workflows/workflows.ts';
   controllers: [
     ApiKeysController,
     AuditController,
+    AuthorizationsController,
     CredentialsController,
     EncryptionKeyController,
     ExecutionsController,
+    OAuth2CallbackController,
     OperationsController,
     PublishingController,
     ReferenceController,
@@ -49,6 +53,7 @@ import { Workflows } from './workflows/workflows.ts';
   providers: [
     Accounts,
     AuditLog,
+    Authorizations,
     Dependents,
     Drafts,
     Executions,

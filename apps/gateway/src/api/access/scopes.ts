@@ -29,6 +29,7 @@ const PUBLIC = new Set([
   'GET /api/v1/openapi.yml',
   'GET /api/v1/docs',
   'POST /api/v1/session',
+  'GET /rest/oauth2-credential/callback',
 ]);
 
 /** What a route asks of its caller. A path that nobody has thought of here asks for a scope that nobody has. */

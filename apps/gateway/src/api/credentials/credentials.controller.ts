@@ -15,9 +15,12 @@ const data = z.record(z.string(), z.json());
 const createBody = z.object({ name, type: z.string(), data });
 const patchBody = z.object({ name, type: z.string(), data, isPartialData: z.boolean() }).partial();
 
-type CredentialView = Omit<CredentialDocument, 'sealed'> & { id: string };
+type CredentialView = Omit<CredentialDocument, 'sealed' | 'grant'> & { id: string };
 
-function credentialView({ id, value: { sealed: _sealed, ...shown } }: Stored<CredentialDocument>): CredentialView {
+function credentialView({
+  id,
+  value: { sealed: _sealed, grant: _grant, ...shown },
+}: Stored<CredentialDocument>): CredentialView {
   return { id, ...shown };
 }
 
@@ -73,7 +76,7 @@ export class CredentialsController {
     @Param('id') id: string,
     @Body({ schema: patchBody }) patch: z.infer<typeof patchBody>,
   ): Promise<CredentialView> {
-    const changed = await update(this.catalog.credentials, id, ({ name, type, sealed, createdAt }) => {
+    const changed = await update(this.catalog.credentials, id, ({ name, type, sealed, grant, createdAt }) => {
       if (patch.type !== undefined && patch.type !== type) {
         throw new ApiError(400, 'invalid', "A credential's type cannot change. Create another");
       }
@@ -82,6 +85,7 @@ export class CredentialsController {
         name: patch.name ?? name,
         type,
         sealed: data ? this.#seal(id, type, data) : sealed,
+        grant: grant && data && !this.#opens(id, grant) ? undefined : grant,
         ...newDates(),
         createdAt,
       };
@@ -110,6 +114,15 @@ export class CredentialsController {
   #seal(id: string, type: string, data: JsonObject): string {
     parsed(schemaOf(type, 400), data, 'data');
     return this.cipher.encrypt(data, id);
+  }
+
+  /** Sending the whole data mends a credential whose key is lost, and its tokens must not stand in the way. */
+  #opens(id: string, sealed: string): boolean {
+    try {
+      return Boolean(this.cipher.decrypt(sealed, id));
+    } catch {
+      return false;
+    }
   }
 
   #open(id: string, sealed: string): JsonObject {
