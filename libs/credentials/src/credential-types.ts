@@ -1,6 +1,7 @@
 import { headersFrom, isObject, type JsonObject, JWT_ALGORITHMS, type Pair, pairsOf } from '@millrace/node-kit';
 import { z } from 'zod';
 import { services } from './services.ts';
+import { webhookSignature } from './webhook-signature.ts';
 
 export interface CredentialType {
   name: string;
@@ -85,6 +86,7 @@ const schemas = {
         grantType === 'clientCredentials' || !sendAdditionalBodyProperties,
       'Only the grant clientCredentials takes additionalBodyProperties',
     ),
+  webhookSignature,
   crypto: z.strictObject({ hmacSecret: text, signPrivateKey: text }).partial(),
   jwtAuth: z
     .strictObject({
@@ -118,6 +120,7 @@ const displayNames: Record<TypeName, string> = {
   httpCustomAuth: 'Custom headers, query and body',
   httpSslAuth: 'TLS certificates',
   oAuth2Api: 'OAuth2',
+  webhookSignature: 'Webhook signature',
   crypto: 'Keys of the Crypto node',
   jwtAuth: 'JSON Web Token',
 };

@@ -24,6 +24,7 @@ export * from './properties.ts';
 export * from './result.ts';
 export * from './watch.ts';
 export * from './webhook.ts';
+export * from './webhook-signature.ts';
 export * from './parameters/prepared-node.ts';
 export * from './address-list.ts';
 export * from './content.ts';

@@ -48,7 +48,7 @@ export async function serveForm(
   try {
     check?.();
     if (form.authentication === 'basicAuth') {
-      await schemes.basicAuth.check(request.headers, await context.credential(schemes.basicAuth.credentialType));
+      await schemes.basicAuth.check(request, await context.credential(schemes.basicAuth.credentialType));
     }
     if (request.method === 'POST') return await take(form, request, context);
     const query = new URLSearchParams(request.query);

@@ -1,6 +1,15 @@
 import { hash, timingSafeEqual } from 'node:crypto';
-import { headerOf, type IncomingRequest, type JsonObject, NodeError, toText, verifyJwt } from '@millrace/node-kit';
+import {
+  headerOf,
+  type IncomingRequest,
+  type JsonObject,
+  NodeError,
+  toText,
+  verifyJwt,
+  type WebhookSignature,
+} from '@millrace/node-kit';
 import { Refusal } from './refusal.ts';
+import { checkSignature } from './signatures.ts';
 
 type Headers = IncomingRequest['headers'];
 
@@ -13,7 +22,7 @@ export interface Login {
 interface Scheme {
   credentialType: string;
   /** Throws `Refusal` for a stranger. */
-  check(headers: Headers, credential: JsonObject): Login | Promise<Login>;
+  check(request: IncomingRequest, credential: JsonObject): Login | Promise<Login>;
 }
 
 const BASIC_CHALLENGE = { 'www-authenticate': 'Basic realm="Webhook", charset="UTF-8"' };
@@ -35,14 +44,14 @@ function required(credential: JsonObject, field: string): string {
   return value;
 }
 
-function checkBasic(headers: Headers, credential: JsonObject): Login {
+function checkBasic({ headers }: IncomingRequest, credential: JsonObject): Login {
   const login = `${required(credential, 'user')}:${required(credential, 'password')}`;
   const given = Buffer.from(authorization(headers, /^basic +(\S+)$/i) ?? '', 'base64');
   if (!isSecret(given, login)) throw new Refusal(401, 'The user or password is missing or wrong', BASIC_CHALLENGE);
   return { header: 'authorization' };
 }
 
-function checkHeader(headers: Headers, credential: JsonObject): Login {
+function checkHeader({ headers }: IncomingRequest, credential: JsonObject): Login {
   const header = required(credential, 'name').toLowerCase();
   if (!isSecret(headerOf(headers, header) ?? '', required(credential, 'value'))) {
     throw new Refusal(403, 'The authentication header is missing or wrong');
@@ -50,7 +59,7 @@ function checkHeader(headers: Headers, credential: JsonObject): Login {
   return { header };
 }
 
-async function checkJwt(headers: Headers, credential: JsonObject): Promise<Login> {
+async function checkJwt({ headers }: IncomingRequest, credential: JsonObject): Promise<Login> {
   const token = authorization(headers, /^bearer +(\S+)$/i);
   if (!token) throw new Refusal(401, 'A bearer token is needed', BEARER_CHALLENGE);
   const claims = await verifyJwt(token, credential);
@@ -58,8 +67,12 @@ async function checkJwt(headers: Headers, credential: JsonObject): Promise<Login
   return { header: 'authorization', claims };
 }
 
-export const schemes: Record<'basicAuth' | 'headerAuth' | 'jwtAuth', Scheme> = {
+export const schemes: Record<'basicAuth' | 'headerAuth' | 'jwtAuth' | 'signature', Scheme> = {
   basicAuth: { credentialType: 'httpBasicAuth', check: checkBasic },
   headerAuth: { credentialType: 'httpHeaderAuth', check: checkHeader },
   jwtAuth: { credentialType: 'jwtAuth', check: checkJwt },
+  signature: {
+    credentialType: 'webhookSignature',
+    check: async (request, credential) => ({ header: await checkSignature(request, credential as WebhookSignature) }),
+  },
 };

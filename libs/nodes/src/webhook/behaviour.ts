@@ -47,7 +47,7 @@ async function receive(request: IncomingRequest, context: Context): Promise<Rece
   try {
     checkCaller(request, context, plan);
     const scheme = authentication === 'none' ? undefined : schemes[authentication];
-    const login = scheme && (await scheme.check(request.headers, await context.credential(scheme.credentialType)));
+    const login = scheme && (await scheme.check(request, await context.credential(scheme.credentialType)));
     checkResponder(context);
     const item = itemOf(request, await readBody(request, context), login);
     const outputs = plan.methods.map((method) => (method === request.method ? [item] : []));

@@ -5,7 +5,7 @@ import { type IdempotencyOptions, idempotencyOptions } from './idempotency.ts';
 export interface RequestParameters {
   httpMethod: string | string[];
   path: string;
-  authentication: 'none' | 'basicAuth' | 'headerAuth' | 'jwtAuth';
+  authentication: 'none' | 'basicAuth' | 'headerAuth' | 'jwtAuth' | 'signature';
   responseMode: 'onReceived' | 'lastNode' | 'responseNode';
   responseCode?: number;
   responseData?: 'firstEntryJson' | 'allEntries' | 'firstEntryBinary' | 'noData';
@@ -64,6 +64,7 @@ export const authenticationProperty = withoutExpressions({
     { name: 'User and password', value: 'basicAuth' },
     { name: 'Header', value: 'headerAuth' },
     { name: 'JSON Web Token', value: 'jwtAuth' },
+    { name: 'Signature of the body', value: 'signature' },
   ],
 });
 
