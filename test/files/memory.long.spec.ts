@@ -29,7 +29,10 @@ async function growthDuring(instance: Instance, work: () => Promise<void>): Prom
   });
   const watched = await Promise.all(watches);
   await work();
-  const growths = watched.map(async ({ name, pid, before }) => [name, (await megabytes(pid, 'VmHWM')) - before]);
+  const growths = watched.map(async ({ name, pid, before }) => [
+    name,
+    Math.round((await megabytes(pid, 'VmHWM')) - before),
+  ]);
   return Object.fromEntries(await Promise.all(growths));
 }
 

@@ -2,6 +2,7 @@ import { extname } from 'node:path/posix';
 import { type BinaryFile, type Item, NodeError } from '@millrace/workflow';
 import { extension, lookup } from 'mime-types';
 import prettyBytes from 'pretty-bytes';
+import { freeingSpent } from './spent-buffers.ts';
 
 export interface FileDetails {
   fileName?: string;
@@ -14,7 +15,7 @@ export type ByteStream = AsyncIterable<Uint8Array>;
 /** The files of one execution. */
 export interface Files {
   read(file: BinaryFile): Promise<Buffer>;
-  stream(file: BinaryFile): ByteStream;
+  stream(file: Pick<BinaryFile, 'id'>): ByteStream;
   write(content: Uint8Array | ByteStream, details: FileDetails): Promise<BinaryFile>;
 }
 
@@ -35,10 +36,10 @@ const FILE_TYPE = /^(?:application\/(json|pdf)|text\/(html)|(text|image|audio|vi
 export function filesIn(blobs: StreamingBlobs): Files {
   return {
     read: ({ id }) => blobs.get(id),
-    stream: ({ id }) => blobs.stream(id),
+    stream: ({ id }) => freeingSpent(blobs.stream(id)),
     async write(content, details) {
       if (!(Symbol.asyncIterator in content)) return describeFile(await blobs.put(content), content.length, details);
-      const { key, bytes } = await blobs.putStream(content);
+      const { key, bytes } = await blobs.putStream(freeingSpent(content));
       return describeFile(key, bytes, details);
     },
   };
