@@ -1,4 +1,4 @@
-import { consequencesOf, executionOf, recordId } from '@millrace/journal';
+import { consequencesOf, executionOf, recordId, toBytes } from '@millrace/journal';
 import { familyOf, requestOf, resultOf, scrub, triggeredOf } from './results.ts';
 import type { History, Journal } from './run.ts';
 import type { Scenario } from './scenario.ts';
@@ -53,6 +53,14 @@ function* effectsOnce(history: History, calm: History) {
       yield `Promise 3: one idempotency key was sent to ${first.url} and ${url}`;
     if (history === calm && first !== call && !url.includes('/flaky'))
       yield `Promise 3: ${url} was called twice without any fault`;
+  }
+}
+
+function* stepsFollowWinners({ steps, journals }: History) {
+  for (const { journal, seq, previous } of steps) {
+    const winner = journals.find(({ row }) => row.id === journal)?.records[seq - 1];
+    if (previous && !toBytes(previous).equals(toBytes(winner)))
+      yield `Promise 3: ${recordId(journal, seq)} was given inputs that are not the committed ones`;
   }
 }
 
@@ -129,6 +137,7 @@ const CHECKS: Check[] = [
   acknowledgedIsStored,
   sameAsWithoutFaults,
   effectsOnce,
+  stepsFollowWinners,
   oneExecutionEach,
   versionIsKept,
   rowsShowTheEnd,

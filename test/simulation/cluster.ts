@@ -1,4 +1,4 @@
-import { Catalog } from '@millrace/catalog';
+import { Catalog, type PreparedWorkflow, type Snapshot } from '@millrace/catalog';
 import { CONFIG, type Config } from '@millrace/config';
 import { Cipher } from '@millrace/credentials';
 import { GatewayModule } from '@millrace/gateway';
@@ -11,6 +11,7 @@ import { Storage } from '@millrace/storage';
 import { Log, Metrics, Tracing } from '@millrace/telemetry';
 import { WorkerModule } from '@millrace/worker';
 import { messageOf, Outage } from '@millrace/workflow';
+import { LRUCache } from 'lru-cache';
 import { clock, owner, type Process } from './clock.ts';
 import type { Faults } from './faults.ts';
 import { Injector } from './injector.ts';
@@ -28,6 +29,24 @@ type Role = keyof typeof MODULES;
 const GATEWAY_CLASSES = ['WebhookDoor', 'RepliesController', 'Stops'];
 /** Takes any call. Real metrics would cost more than the services do. */
 const metrics: unknown = new Proxy(() => {}, { get: () => metrics, apply: () => metrics });
+
+const prepared = new LRUCache<string, PreparedWorkflow>({ max: 100 });
+
+/** Loads each snapshot as any process does, but parses its nodes only once for all of them. */
+export class SharingCatalog extends Catalog {
+  override prepare(snapshot: Snapshot): PreparedWorkflow {
+    return shared(super.prepare(snapshot));
+  }
+
+  override async snapshot(id: string): Promise<PreparedWorkflow> {
+    return shared(await super.snapshot(id));
+  }
+}
+
+function shared(workflow: PreparedWorkflow): PreparedWorkflow {
+  if (!prepared.has(workflow.id)) prepared.set(workflow.id, workflow);
+  return prepared.get(workflow.id)!;
+}
 
 export interface Service extends Process {
   role: Role;
@@ -78,7 +97,7 @@ export class Cluster {
       .set(Storage, storage)
       .set(Bus, bus)
       .set(Cipher, cipher)
-      .set(Catalog, new Catalog(storage.documents, builtInNodes, cipher))
+      .set(Catalog, new SharingCatalog(storage.documents, builtInNodes, cipher))
       .set(Outbound, this.recipient.clientOf(service))
       .set(Sandbox, {});
     owner.run(service, () => {

@@ -20,23 +20,26 @@ const RATES = {
 };
 export type Fault = keyof typeof RATES;
 
-/** Calls between which a crash matters. Polling far outnumbers them, so each run aims at one. */
+/** Calls at which a fault matters most. Polling far outnumbers them, so each run aims one kind of fault at one. */
 const TARGETS = [
   /^gateway.* (executions.insert|keys.claim)/,
-  /^gateway.* (records.insert|timers.add|executions.(advance|patch))/,
+  /^gateway.* (records.insert|executions.(advance|patch))/,
   /^orchestrator.* records.insert/,
-  /^orchestrator.* (executions.insert|timers.add|publish)/,
-  /^orchestrator.* (cells.swap|executions.(advance|move)|timers.remove)/,
+  /^orchestrator.* (executions.insert|timers.add)/,
+  /^orchestrator.* (publish|executions.advance)/,
+  /^orchestrator.* (cells.swap|executions.move|timers.remove)/,
   /^worker.* (commit|http|ack)/,
 ];
-const AIMED_RATE = 0.25;
+const AIMED_FAULTS: Fault[] = ['crash', 'crash', 'crash', 'freeze', 'slow', 'refuse', 'unknownOutcome'];
+const AIMED_RATE = 0.35;
 
 /** Decides what goes wrong. A run has about half of the kinds, since one kind can hide another. */
 export class Faults {
   onCrash: (process: Process) => void = () => {};
   #stormMs: number;
   readonly #rates: Partial<typeof RATES>;
-  readonly #target: RegExp | undefined;
+  readonly #target: RegExp;
+  readonly #aimed: Fault;
   #crashes = 0;
 
   constructor(
@@ -44,13 +47,16 @@ export class Faults {
     isCalm: boolean,
     readonly note: (line: string) => void,
   ) {
-    this.#rates = Object.fromEntries(Object.entries(RATES).filter(() => !isCalm && chance.happens(0.5)));
+    this.#rates = Object.fromEntries(Object.entries(RATES).filter(() => chance.happens(0.5)));
     this.#stormMs = isCalm ? 0 : chance.pick(STORMS_MS);
-    this.#target = isCalm ? undefined : chance.pick(TARGETS);
+    this.#target = chance.pick(TARGETS);
+    this.#aimed = chance.pick(AIMED_FAULTS);
   }
 
-  strikes(fault: Fault, where: string, rate = this.#rates[fault] ?? 0): boolean {
-    const strikes = clock.now < this.#stormMs && this.chance.happens(rate);
+  strikes(fault: Fault, where: string): boolean {
+    if (clock.now >= this.#stormMs) return false;
+    const isAimed = fault === this.#aimed && this.#target.test(where);
+    const strikes = this.chance.happens(isAimed ? AIMED_RATE : (this.#rates[fault] ?? 0));
     if (strikes) this.note(`FAULT ${fault}: ${where}`);
     return strikes;
   }
@@ -69,8 +75,7 @@ export class Faults {
     if (process.isDead) return false;
     const where = `${process.name} ${call}`;
     if (this.strikes('freeze', where)) process.frozenUntil = clock.now + this.chance.pick([500, 3000, 9000]);
-    const rate = clock.now < this.#stormMs && this.#target?.test(where) ? AIMED_RATE : undefined;
-    if (this.#crashes === MOST_CRASHES || !this.strikes('crash', where, rate)) return true;
+    if (this.#crashes === MOST_CRASHES || !this.strikes('crash', where)) return true;
     this.#crashes++;
     process.isDead = true;
     this.onCrash(process);

@@ -46,7 +46,7 @@ try {
     bundle: true,
     platform: 'node',
     format: 'esm',
-    keepNames: true,
+
     plugins: [workspace],
   });
   await import(pathToFileURL(join(outdir, 'main.js')).href);

@@ -1,13 +1,14 @@
-import { Catalog, routesOf, type WorkflowDocument } from '@millrace/catalog';
+import { type Catalog, routesOf, type WorkflowDocument } from '@millrace/catalog';
 import { readSettings, toConfig } from '@millrace/config';
 import { isFinal, type JournalRecord, laneOf, openBody } from '@millrace/journal';
+import type { StepMessage } from '@millrace/messaging';
 import { builtInNodes } from '@millrace/nodes';
 import type { Entry } from '@millrace/engine';
 import type { ExecutionRow, Storage } from '@millrace/storage';
 import type { Definition } from '@millrace/workflow';
 import { Chance, seedProcess } from './chance.ts';
 import { clock } from './clock.ts';
-import { cipher, Cluster, ENCRYPTION_KEY } from './cluster.ts';
+import { cipher, Cluster, ENCRYPTION_KEY, SharingCatalog } from './cluster.ts';
 import { Faults } from './faults.ts';
 import { type Call, Recipient } from './recipient.ts';
 import type { Scenario } from './scenario.ts';
@@ -18,8 +19,6 @@ import { ROOT, VERSION } from './workflows.ts';
 const LONGEST_RUN_MS = 120_000;
 /** Longer than a write of unknown outcome, or a copy of a message, is under way. */
 const AFTERMATH_MS = 2600;
-/** Without faults, a wait has given up its slot by then. */
-const SETTLED_MS = 100;
 const QUIET_MS = 120;
 const LEAP_MS = 1000;
 const REMINDERS_DUE_MS = 10_000;
@@ -35,6 +34,7 @@ export interface Journal {
 export interface History extends Pick<Senders, 'answers' | 'resumes'>, Pick<Store, 'committedAt' | 'stoppedAt'> {
   journals: Journal[];
   calls: Call[];
+  steps: StepMessage[];
   /** Of the webhook's workflow. Each is in effect everywhere from `at`. */
   versions: { snapshot: string; at: number }[];
   /** What was seen to be wrong while it ran. */
@@ -73,7 +73,7 @@ export async function run(scenario: Scenario, seed?: number): Promise<History> {
   const store = new Store(faults);
   await store.open();
   const storage = store.direct();
-  const catalog = new Catalog(storage.documents, builtInNodes, cipher);
+  const catalog = new SharingCatalog(storage.documents, builtInNodes, cipher);
   const versions: History['versions'] = [];
   for (const [id, definition] of scenario.workflows) {
     const snapshot = await publish(catalog, id, definition, 0);
@@ -94,17 +94,24 @@ export async function run(scenario: Scenario, seed?: number): Promise<History> {
     version.at = clock.now;
   });
 
+  store.on('setBack', (journal) => problems.push(`Promise 7: the status of ${journal} went back`));
   store.on('record', (record) => {
-    const { journal, seq, next } = record;
-    if (next.kind !== 'wait' || !next.webhook) return;
-    const delayMs = isCalm ? SETTLED_MS + 1 : chance.pick([0, 20, 300]);
-    for (let copies = chance.between(1, 2); copies > 0; copies--) senders.resume(record, delayMs);
-    if (!isCalm) return;
-    clock.after(SETTLED_MS, undefined, async () => {
-      const holdsSlot = (await storage.cells.get(laneOf(record)))?.text.includes(`"${journal}",${seq - 1},`);
-      if (holdsSlot || stream.has(journal, seq)) problems.push(`Promise 6: ${journal} holds a slot while it waits`);
+    if (record.next.kind !== 'wait' || !record.next.webhook) return;
+    clock.after(chance.pick([0, 20, 300]), undefined, async () => {
+      if (isCalm && !(await letsGo(record))) problems.push(`Promise 6: ${record.journal} holds a slot while it waits`);
+      for (let copies = chance.between(1, 2); copies > 0; copies--) senders.resume(record);
     });
   });
+
+  /** Tells whether a waiting journal soon has nothing in its lane or the stream. */
+  async function letsGo(wait: JournalRecord): Promise<boolean> {
+    for (let looks = 0; looks < 50; looks++) {
+      const holdsSlot = (await storage.cells.get(laneOf(wait)))?.text.includes(`"${wait.journal}"`);
+      if (!holdsSlot && !stream.has(wait.journal, wait.seq)) return true;
+      await clock.sleep(20);
+    }
+    return false;
+  }
 
   async function unfinished(): Promise<string | undefined> {
     const open = (await rowsOf(storage)).find(({ status, lane, key }) => !isFinal(status) || lane || key);
@@ -113,13 +120,15 @@ export async function run(scenario: Scenario, seed?: number): Promise<History> {
     return stream.messages.size > 0 ? 'a step is left in the stream' : undefined;
   }
 
+  const isBusy = (): boolean => senders.busy > 0 || stream.messages.size > 0;
+
   /** Polling is most of a run's cost, so time leaps while nothing else happens. */
   async function playUntil(time: number): Promise<void> {
     do {
       const seen = trace.length;
       await clock.sleep(QUIET_MS);
       if (trace.length === seen) clock.now += LEAP_MS;
-    } while (clock.now < time || (clock.now < LONGEST_RUN_MS && (await unfinished())));
+    } while (clock.now < time || (clock.now < LONGEST_RUN_MS && (isBusy() || (await unfinished()))));
   }
 
   async function conclude(): Promise<Journal[]> {
@@ -138,5 +147,16 @@ export async function run(scenario: Scenario, seed?: number): Promise<History> {
   await store.close();
   problems.push(...cluster.errors);
   const [{ answers, resumes }, { committedAt, stoppedAt }] = [senders, store];
-  return { journals, calls: recipient.calls, answers, resumes, committedAt, stoppedAt, versions, problems, trace };
+  return {
+    journals,
+    calls: recipient.calls,
+    steps: stream.published,
+    answers,
+    resumes,
+    committedAt,
+    stoppedAt,
+    versions,
+    problems,
+    trace,
+  };
 }

@@ -46,8 +46,8 @@ export class Senders {
   }
 
   /** Calls back until the wait is over, whoever ended it. */
-  resume({ journal, seq }: JournalRecord, delayMs: number): void {
-    this.#persist(delayMs, async () => {
+  resume({ journal, seq }: JournalRecord): void {
+    this.#persist(0, async () => {
       if (this.store.committedAt.has(recordId(journal, seq + 1))) return true;
       const answer = await this.#post(`/webhook-waiting/${journal}?signature=${cipher.sign(journal)}`, '{"v":"back"}');
       if (answer?.status === 200) this.resumes.push(answer);

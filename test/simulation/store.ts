@@ -1,6 +1,6 @@
 import { EventEmitter } from 'node:events';
 import { decodeRecord, type JournalRecord, recordId, type StatusUpdate } from '@millrace/journal';
-import { type Driver, openSqlite, Storage, type StoredRecord } from '@millrace/storage';
+import { type Driver, type ExecutionRow, openSqlite, Storage, type StoredRecord } from '@millrace/storage';
 import { clock, type Process } from './clock.ts';
 import type { Faults } from './faults.ts';
 
@@ -18,7 +18,7 @@ function mayBeLost([port, method, [updates]]: Call): boolean {
 const openDatabase = async () => (await openSqlite(':memory:'))['driver'] as unknown as Ports & Driver;
 
 /** The real SQLite driver, behind a network and with a replica set's failovers. */
-export class Store extends EventEmitter<{ record: [JournalRecord] }> {
+export class Store extends EventEmitter<{ record: [JournalRecord]; setBack: [journal: string] }> {
   /** When each record won. */
   readonly committedAt = new Map<string, number>();
   /** When each journal was asked to stop. */
@@ -82,13 +82,24 @@ export class Store extends EventEmitter<{ record: [JournalRecord] }> {
 
   async #apply(call: Call): Promise<unknown> {
     const [port, method, args] = call;
-    const result = await this.#database[port]![method]!(...args);
+    const journals = method === 'advance' ? (args[0] as StatusUpdate[]).map(({ journal }) => journal) : [];
+    // The driver works before it returns, so nothing comes between these three.
+    const [before, result, after] = await Promise.all([
+      this.#rows(journals),
+      this.#database[port]![method]!(...args),
+      this.#rows(journals),
+    ]);
+    for (const { id, seq } of before) if (after.some((row) => row.id === id && row.seq < seq)) this.emit('setBack', id);
     if (!WRITE.test(method)) return result;
     this.#writes.push(call);
     if (!mayBeLost(call)) this.#durable = this.#writes.length;
     if (method === 'patch' && !this.stoppedAt.has(args[0] as string)) this.stoppedAt.set(args[0] as string, clock.now);
     if (port === 'records') for (const { bytes } of args[0] as StoredRecord[]) this.#noteRecord(decodeRecord(bytes));
     return result;
+  }
+
+  #rows(journals: string[]): Promise<ExecutionRow[]> | ExecutionRow[] {
+    return journals.length > 0 ? this.#database.executions.get(journals) : [];
   }
 
   #noteRecord(record: JournalRecord): void {

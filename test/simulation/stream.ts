@@ -37,6 +37,8 @@ export class Receiver extends Strategy {
 /** A work queue that behaves as JetStream does: leases, redelivery, a window for duplicates, and no disk. */
 export class Stream {
   readonly messages = new Set<Message>();
+  /** All that was ever sent to it. */
+  readonly published: StepMessage[] = [];
   readonly #publishedAt = new Map<string, number>();
   #session = 0;
   #downUntil = 0;
@@ -57,6 +59,7 @@ export class Stream {
   publish(step: StepMessage): void {
     const { faults } = this;
     const id = recordId(step.journal, step.seq);
+    this.published.push(step);
     if (clock.now - (this.#publishedAt.get(id) ?? -Infinity) < DUPLICATE_WINDOW_MS) return;
     this.#publishedAt.set(id, clock.now);
     this.#add(step);

@@ -8,7 +8,18 @@ export const VERSION = '@version';
 const HANDLER = 'handler';
 const DEEPEST = 2;
 
-const SIMPLE = ['effect', 'effect', 'pure', 'large', 'flaky', 'picky', 'sleep', 'callback'] as const;
+const SIMPLE = [
+  'effect',
+  'effect',
+  'pure',
+  'large',
+  'flaky',
+  'picky',
+  'picky',
+  'sleep',
+  'callback',
+  'callback',
+] as const;
 const COMPOUND = ['loop', 'join', 'nested', 'detached'] as const;
 
 /** A node's output. */
