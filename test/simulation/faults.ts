@@ -29,9 +29,10 @@ const TARGETS = [
   /^orchestrator.* (publish|executions.advance)/,
   /^orchestrator.* (cells.swap|executions.move|timers.remove)/,
   /^worker.* (commit|http|ack)/,
+  /^worker.* crashes.add/,
 ];
 const AIMED_FAULTS: Fault[] = ['crash', 'crash', 'crash', 'freeze', 'slow', 'refuse', 'unknownOutcome'];
-const AIMED_RATE = 0.35;
+const AIMED_RATES = [0.3, 0.3, 0.85];
 
 /** Decides what goes wrong. A run has about half of the kinds, since one kind can hide another. */
 export class Faults {
@@ -40,6 +41,7 @@ export class Faults {
   readonly #rates: Partial<typeof RATES>;
   readonly #target: RegExp;
   readonly #aimed: Fault;
+  readonly #aimedRate: number;
   #crashes = 0;
 
   constructor(
@@ -51,12 +53,13 @@ export class Faults {
     this.#stormMs = isCalm ? 0 : chance.pick(STORMS_MS);
     this.#target = chance.pick(TARGETS);
     this.#aimed = chance.pick(AIMED_FAULTS);
+    this.#aimedRate = chance.pick(AIMED_RATES);
   }
 
   strikes(fault: Fault, where: string): boolean {
     if (clock.now >= this.#stormMs) return false;
     const isAimed = fault === this.#aimed && this.#target.test(where);
-    const strikes = this.chance.happens(isAimed ? AIMED_RATE : (this.#rates[fault] ?? 0));
+    const strikes = this.chance.happens(isAimed ? this.#aimedRate : (this.#rates[fault] ?? 0));
     if (strikes) this.note(`FAULT ${fault}: ${where}`);
     return strikes;
   }
