@@ -26,7 +26,11 @@ export class PoisonGuard {
   /** For a step that may have run before. Gives nothing when it is given up. */
   async runSuspect<Result>({ journal, seq }: StepMessage, run: Run<Result>): Promise<Result | undefined> {
     const id = recordId(journal, seq);
-    const count = await this.storage.crashes.add(id, 1);
+    const count = await this.storage.crashes.add(id, 1).catch((error: unknown) => {
+      // It may have counted. A count that is too low only gives a step more tries.
+      this.#discount(id);
+      throw error;
+    });
     if (count >= GIVEN_UP_FROM) return undefined;
     try {
       return await (count >= ALONE_FROM ? this.#gate.alone(() => run(true)) : this.run(run));
