@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { request } from 'node:http';
 import { beforeAll, expect, test } from '@jest/globals';
-import { Client, outputOf } from '../harness/client.ts';
+import { Client, eventually, outputOf } from '../harness/client.ts';
 import { EMBEDDED } from '../harness/instance.ts';
 import { sharedInstance } from '../harness/shared-instance.ts';
 import { fail, node, set } from '../harness/workflows.ts';
@@ -11,6 +11,9 @@ const instance = sharedInstance(EMBEDDED, {
   CODE_TIMEOUT_SECONDS: 2,
   SANDBOX_MEMORY_MB: 64,
   MAX_NODE_RUNS: 500,
+  MAX_ITEMS: 1000,
+  MAX_RUN_SECONDS: 3,
+  MAX_OPEN_REQUESTS: 20,
 });
 let client: Client;
 beforeAll(() => void (client = new Client(instance().url)));
@@ -102,4 +105,34 @@ test('a cycle that never ends fails at the limit of node runs', async () => {
   });
   const { data } = await client.reaches((await workflow.send()).id, 'error');
   expect(data.resultData.error.message).toContain('MILLRACE_MAX_NODE_RUNS');
+});
+
+test('a node that gives more items than the limit fails by its name', async () => {
+  const workflow = await client.publish([node('Split', 'splitOut', 1, { fieldToSplitOut: 'body.rows' })]);
+  const { failedNode, data } = await client.reaches((await workflow.send({ rows: Array(1001).fill(0) })).id, 'error');
+  expect([failedNode, data.resultData.error.message]).toEqual(['Split', expect.stringContaining('MILLRACE_MAX_ITEMS')]);
+});
+
+test('an execution that runs for longer than the limit fails by its name', async () => {
+  const jsCode = 'await new Promise((resolve) => setTimeout(resolve, 1000)); return items;';
+  const workflow = await client.publish(['A', 'B', 'C', 'D', 'E'].map((name) => node(name, 'code', 2, { jsCode })));
+  const { data } = await client.reaches((await workflow.send()).id, 'error');
+  expect(data.resultData.error.message).toContain('MILLRACE_MAX_RUN_SECONDS');
+});
+
+test.each([
+  ['requests', 20, 1],
+  ['bytes', 9, 1_860_000],
+])('slow senders hold a bounded number of %s, and give them back when they leave', async (_what, count, bytes) => {
+  const workflow = await client.publish([]);
+  const headers = { 'content-type': 'application/json', 'content-length': 2e6 };
+  const slow = Array.from({ length: count }, () =>
+    request(client.url + workflow.path, { method: 'POST', headers, agent: false }).on('error', () => {}),
+  );
+  for (const sender of slow) sender.write(Buffer.alloc(bytes));
+  const status = (wanted: number) =>
+    eventually(async () => (await workflow.send({ text: 'x'.repeat(500_000) })).status === wanted);
+  await status(503);
+  for (const sender of slow) sender.destroy();
+  expect(await status(200)).toBe(true);
 });

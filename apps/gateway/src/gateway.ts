@@ -16,6 +16,7 @@ import { WebhookDoor } from './webhooks/webhook-door.ts';
 
 /** Longer than the idle timeout of the usual load balancers, so that they close a connection first. */
 const KEEP_ALIVE_MS = 75_000;
+const SLOW_SENDERS = { headersTimeout: 20_000, requestTimeout: 600_000, connectionsCheckingInterval: 5000 };
 /** Connections that may wait to be accepted in a burst. */
 const BACKLOG = 4096;
 /** How long a gateway that stops waits for its workflows' answers. */
@@ -31,7 +32,7 @@ export interface Gateway {
 
 /** `root` imports `GatewayModule`, and provides what that needs. */
 export async function createGateway(root: DynamicModule, options: NestApplicationOptions): Promise<Gateway> {
-  const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS });
+  const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS, ...SLOW_SENDERS });
   let serveApi: RequestListener;
   const serverFactory = (handler: RequestListener): Server => {
     serveApi = handler;
@@ -39,7 +40,9 @@ export async function createGateway(root: DynamicModule, options: NestApplicatio
   };
   const adapter = new FastifyAdapter({ serverFactory, skipMiddie: true, routerOptions: { ignoreTrailingSlash: true } });
   const app = await NestFactory.create<NestFastifyApplication>(root, adapter, { ...options, bodyParser: false });
-  const { host, port } = app.get<Config>(CONFIG);
+  const { host, port, maxOpenRequests } = app.get<Config>(CONFIG);
+  // Beyond the requests in hand, there is room for idle connections, and for those that are being refused.
+  server.maxConnections = 2 * maxOpenRequests + BACKLOG;
   guardRoutes(adapter.getInstance(), app.get(Accounts));
   parseJsonBodies(adapter.getInstance());
   app

@@ -65,6 +65,8 @@ export interface Cursor {
   jobs: Job[];
   jobsStarted: number;
   nodeRuns: number;
+  /** The time that earlier steps have taken. */
+  spentMs?: number;
   customData?: Record<string, string>;
   /** A step of this execution has crashed workers, so each now runs one node. */
   careful?: true;

@@ -54,7 +54,11 @@ function encodeBody({ entries, cursor }: Body): string {
   const stored = entries.map((entry) =>
     'outputs' in entry ? { ...entry, outputs: entry.outputs.map((items) => items.map(store)) } : entry,
   );
-  return JSON.stringify({ table, entries: stored, cursor });
+  try {
+    return JSON.stringify({ table, entries: stored, cursor });
+  } catch (cause) {
+    throw new Error('The outputs of one step are larger than 512 MiB of JSON. Keep large data in files', { cause });
+  }
 }
 
 function decodeBody(text: string): Body {

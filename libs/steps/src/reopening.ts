@@ -10,7 +10,7 @@ export async function reopened(cursor: Cursor, snapshot: string, entries: Entrie
     job.deadline = deadlineFrom(Date.now(), (await catalog.snapshot(job.snapshot)).settings);
     if (job.current?.paused) job.current = beginAttempt(job.current);
   }
-  return { ...cursor, nodeRuns: 0, careful: undefined };
+  return { ...cursor, nodeRuns: 0, spentMs: 0, careful: undefined };
 }
 
 async function moveTo({ id, graph, plan }: PreparedWorkflow, job: Job, entries: Entries): Promise<void> {

@@ -9,6 +9,7 @@ import {
 } from '@millrace/engine';
 import { encodeReply, type JournalRecord, labelsOf, type Next, recordAfter, seal, sealBody } from '@millrace/journal';
 import { whenLoaded } from '@millrace/workflow';
+import { passedLimit } from './limits.ts';
 import { cursorAfter } from './opening.ts';
 import type { Services } from './services.ts';
 import { BodyCache, StepJournal } from './step-journal.ts';
@@ -56,9 +57,10 @@ export class StepRunner {
       report,
     );
     if (options.careful) step.cursor.careful = true;
-    const sliceEnd = step.now() + TIME_SLICE_MS;
+    const began = step.now();
     let next: Next | undefined;
-    while (!next) next = await this.#move(step, sliceEnd, options);
+    while (!next) next = await this.#move(step, began + TIME_SLICE_MS, options);
+    step.cursor.spentMs = (step.cursor.spentMs ?? 0) + step.now() - began;
     return this.#result(step, next);
   }
 
@@ -91,11 +93,8 @@ export class StepRunner {
     if (step.moved && this.#endsBefore(step, turn, sliceEnd)) return { kind: 'step' };
 
     step.moved = true;
-    const { maxNodeRuns } = this.services.config;
-    if (step.cursor.nodeRuns >= maxNodeRuns) {
-      const message = `The execution has made ${maxNodeRuns} node runs, which is the limit (MILLRACE_MAX_NODE_RUNS)`;
-      return applyOutcome(step, turn, { error: { message, description: 'Look for a loop that never ends.' } });
-    }
+    const error = passedLimit(step.cursor, this.services.config);
+    if (error) return applyOutcome(step, turn, { error });
     if (turn.traits.effect) await options.beforeEffect();
     return applyOutcome(step, turn, await takeTurn(step, turn));
   }

@@ -5,6 +5,7 @@ import { type Files, filesIn, type PreparedNode, type Reply } from '@millrace/no
 import type { Item } from '@millrace/workflow';
 import type { Services } from './services.ts';
 import type { StepJournal } from './step-journal.ts';
+import type { StepReport } from './step-report.ts';
 
 /** The job at the top of the cursor, with its workflow. */
 export interface Frame {
@@ -39,6 +40,7 @@ export class StepState {
     readonly journal: StepJournal,
     readonly previous: JournalRecord,
     readonly cursor: Cursor,
+    readonly report: StepReport,
   ) {
     this.request = previous.request;
     this.#earliest = previous.at;

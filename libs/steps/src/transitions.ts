@@ -3,6 +3,7 @@ import { type End, endOf, failureReply, type JobStatus, type Next } from '@millr
 import { whenLoaded } from '@millrace/workflow';
 import { answerFromItems } from './answers.ts';
 import { failCall, returnFromCall } from './calls.ts';
+import { tooManyItems } from './limits.ts';
 import { saveStaticData } from './static-data.ts';
 import type { Frame, StepState, Turn } from './step-state.ts';
 import { type Outcome, turnOf } from './turns.ts';
@@ -22,10 +23,15 @@ export async function applyOutcome(step: StepState, turn: Turn, outcome: Outcome
       ? waitUntil(step, step.now() + outcome.againInMs + Math.random() * (outcome.jitterMs ?? 0))
       : undefined;
   if ('error' in outcome) {
-    journal.add(describeRun(job, attempt, step.now(), [], outcome.error));
+    const failed = describeRun(job, attempt, step.now(), [], outcome.error);
+    step.report.nodeRan(turn, failed);
+    journal.add(failed);
     return endJob(step, turn, { status: 'error', error: outcome.error, node: node.name });
   }
+  const error = tooManyItems(outcome.outputs, step.services.config);
+  if (error) return applyOutcome(step, turn, { error });
   const run = describeRun(job, attempt, step.now(), outcome.outputs);
+  step.report.nodeRan(turn, run);
   advance(job, workflow.plan, journal, journal.add(run), run, outcome.state);
   step.cursor.nodeRuns++;
   for (const items of outcome.outputs) step.itemsMade += items.length;
@@ -68,6 +74,7 @@ async function leave(step: StepState, frame: Frame, status: JobStatus): Promise<
   await saveStaticData(step, frame);
   step.jobEvents.push({ kind: 'end', job: frame.job.id, status, at: step.now() });
   step.cursor.jobs.pop();
+  step.report.jobEnded(frame, step.cursor.jobs.at(-1)!, status, step.now());
 }
 
 async function endJournal(step: StepState, frame: Frame, ending: Ending): Promise<End> {
@@ -77,7 +84,7 @@ async function endJournal(step: StepState, frame: Frame, ending: Ending): Promis
   if (ending.status === 'success') {
     if (step.request) {
       const { outputs } = await whenLoaded(() => step.journal.get('run', job.lastRun!));
-      await answerFromItems(step, outputs[0] ?? []);
+      answerFromItems(step, outputs[0] ?? []);
       step.answer({ status: 200, headers: {} });
     }
     step.cursor.jobs.pop();

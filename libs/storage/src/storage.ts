@@ -30,6 +30,7 @@ import type {
   StaticDataStore,
   StoredRecord,
   Timers,
+  Win,
 } from './ports.ts';
 
 const RECORDS_PER_PAGE = 200;
@@ -83,7 +84,7 @@ export class Storage {
   readonly #blobs: BlobStore;
 
   readonly #inserts = new Batcher<NewExecution, boolean>((rows) => this.executions.insert(rows));
-  readonly #appends = new Batcher<StoredRecord, boolean>((records) => this.records.insert(records));
+  readonly #appends = new Batcher<StoredRecord, Win>((records) => this.records.insert(records));
   readonly #advances = new Batcher<StatusUpdate>((updates) => this.executions.advance(updates));
   readonly #timers = new Batcher<Timer>((timers) => this.timers.add(timers));
   readonly #claims = new Batcher<KeyEntry, Uint8Array>((entries) => this.keys.claim(entries));
@@ -121,7 +122,7 @@ export class Storage {
   }
 
   /** Tells whether the record won. */
-  append(record: JournalRecord): Promise<boolean> {
+  append(record: JournalRecord): Promise<Win> {
     return this.#appends.add({ id: recordId(record.journal, record.seq), bytes: toBytes(record) });
   }
 

@@ -2,6 +2,7 @@ import type { IncomingMessage, ServerResponse } from 'node:http';
 import { pipeline } from 'node:stream/promises';
 import type { ByteStream, IncomingRequest, Presentation, Reply, RequestLimits } from '@millrace/node-kit';
 import type { OpenSpan } from '@millrace/telemetry';
+import { type Capacity, Overloaded } from './capacity.ts';
 
 /** An unwanted body up to this size is skipped, so that its connection can be kept. */
 const LONGEST_SKIPPED_BODY = 1024 * 1024;
@@ -34,14 +35,17 @@ export class Exchange implements IncomingRequest {
   answerHeaders: Record<string, string> | undefined;
   /** Set once a form's answers have been read. */
   present: Presentation | undefined;
+  /** What it has taken of the gateway's capacity. A body that came with its head is too small to count. */
+  heldBytes = 0;
   #body: Promise<Buffer> | undefined;
-  #isStreamed = false;
+  #isPartlyRead = false;
 
   constructor(
     private readonly request: IncomingMessage,
     private readonly response: ServerResponse,
     private readonly publicUrl: string,
     readonly limits: RequestLimits,
+    private readonly capacity: Capacity,
   ) {
     const target = request.url!;
     const mark = target.indexOf('?');
@@ -71,7 +75,7 @@ export class Exchange implements IncomingRequest {
     const { request } = this;
     if (this.#body) return yield await this.#body;
     if (this.#declaredLength() > maxBytes) throw new BodyTooLarge(maxBytes);
-    this.#isStreamed = true;
+    this.#isPartlyRead = true;
     if (this.headers.expect) this.response.writeContinue();
     let length = 0;
     try {
@@ -105,7 +109,7 @@ export class Exchange implements IncomingRequest {
   /** Tells whether the answer may be ended, which it may not while the sender is in the middle of a large body. */
   #writeHead({ status, headers }: Reply, length: number, closing: boolean): boolean {
     const leavesBodyUnread =
-      !this.request.complete && (this.#isStreamed || !(this.#declaredLength() <= LONGEST_SKIPPED_BODY));
+      !this.request.complete && (this.#isPartlyRead || !(this.#declaredLength() <= LONGEST_SKIPPED_BODY));
     const all: Record<string, string | number> = { ...this.answerHeaders, ...headers };
     if (this.executionId) all['x-millrace-execution-id'] = this.executionId;
     if (!BODILESS_STATUSES.has(status)) all['content-length'] = length;
@@ -133,11 +137,12 @@ export class Exchange implements IncomingRequest {
     }
     if (this.headers.expect) this.response.writeContinue();
     const chunks: Buffer[] = [];
-    let length = 0;
     request.on('data', (chunk: Buffer) => {
-      if ((length += chunk.length) <= bodyBytes) return void chunks.push(chunk);
+      this.heldBytes += chunk.length;
+      if (this.capacity.take(chunk.length) && this.heldBytes <= bodyBytes) return void chunks.push(chunk);
       request.pause();
-      reject(new BodyTooLarge(bodyBytes));
+      this.#isPartlyRead = true;
+      reject(this.heldBytes > bodyBytes ? new BodyTooLarge(bodyBytes) : new Overloaded());
     });
     request.on('end', () => resolve(chunks.length === 1 ? chunks[0]! : Buffer.concat(chunks)));
     request.on('error', () => reject(new SenderGone()));

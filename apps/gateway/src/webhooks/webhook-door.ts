@@ -2,11 +2,12 @@ import type { IncomingMessage, ServerResponse } from 'node:http';
 import { unescape } from 'node:querystring';
 import { formSegments } from '@millrace/catalog';
 import { CONFIG, type Config, MEBIBYTE } from '@millrace/config';
-import { type Reply, type RequestLimits, wantsPage } from '@millrace/node-kit';
+import { filesIn, type Reply, type RequestLimits, wantsPage } from '@millrace/node-kit';
 import { Storage } from '@millrace/storage';
 import { Log, Metrics, Tracing } from '@millrace/telemetry';
 import { NodeError, Outage } from '@millrace/workflow';
 import { Inject, Injectable } from '@nestjs/common';
+import { Capacity, Overloaded } from './capacity.ts';
 import { BodyTooLarge, Exchange, SenderGone } from './exchange.ts';
 import { asPage } from './form-pages.ts';
 import { Intake } from './intake.ts';
@@ -16,6 +17,8 @@ import { Resumption } from './resumption.ts';
 const WEBHOOK_URL = /^\/(?:webhook|form)(?:-waiting|-test)?\//;
 /** The first version of Form Trigger lives among the webhooks. */
 const FORM_URL = /^\/form|\/n8n-form\/?$/;
+/** The memory for bodies is this many of the largest. */
+const BODIES_IN_HAND = 8;
 
 /** Serves the webhook and form URLs. They go around Fastify and Nest, whose work for each request would be most of its cost. */
 @Injectable()
@@ -23,6 +26,7 @@ export class WebhookDoor {
   /** While the gateway stops, each answer closes its connection, so the sender's next request goes elsewhere. */
   closing = false;
   readonly #limits: RequestLimits;
+  readonly #capacity: Capacity;
 
   constructor(
     @Inject(CONFIG) private readonly config: Config,
@@ -33,6 +37,7 @@ export class WebhookDoor {
     private readonly log: Log,
     private readonly tracing: Tracing,
   ) {
+    this.#capacity = new Capacity(config.maxOpenRequests, BODIES_IN_HAND * config.maxBodyMb * MEBIBYTE);
     this.#limits = {
       bodyBytes: config.maxBodyMb * MEBIBYTE,
       fileBytes: config.maxFileMb * MEBIBYTE,
@@ -45,17 +50,20 @@ export class WebhookDoor {
   }
 
   async serve(request: IncomingMessage, response: ServerResponse): Promise<void> {
-    const exchange = new Exchange(request, response, this.config.publicUrl, this.#limits);
+    const exchange = new Exchange(request, response, this.config.publicUrl, this.#limits, this.#capacity);
     const began = performance.now();
     exchange.span = this.tracing.tracer?.begin(`${exchange.method} /${exchange.path.split('/')[1]}`, exchange.headers);
     let reply: Reply;
     try {
+      if (!this.#capacity.enter()) throw new Overloaded();
       reply = this.#shown(exchange, await this.#route(exchange));
       if (!reply.file) exchange.send(reply, this);
-      else await exchange.sendFile(reply, this.storage.blobs(exchange.executionId!).stream(reply.file.id), this);
+      else await exchange.sendFile(reply, filesIn(this.storage.blobs(exchange.executionId!)).stream(reply.file), this);
     } catch (error) {
       if (response.headersSent) return void response.destroy();
       exchange.send((reply = this.#shown(exchange, this.#replyTo(error))), this);
+    } finally {
+      this.#capacity.leave(exchange.heldBytes);
     }
     const code = reply.status;
     this.metrics.webhookAnswers.inc({ code });
@@ -94,6 +102,13 @@ export class WebhookDoor {
   #replyTo(error: unknown): Reply {
     if (error instanceof BodyTooLarge) return refusal(413, `The body is larger than ${error.maxBytes / MEBIBYTE} MiB`);
     if (error instanceof SenderGone) return refusal(400, 'The body was cut short');
+    if (error instanceof Overloaded) {
+      this.log.warn('The gateway is full', 'MILLRACE_MAX_OPEN_REQUESTS, or the memory for bodies');
+      return comeBackLater(
+        503,
+        'The gateway has too many requests in hand (MILLRACE_MAX_OPEN_REQUESTS), or too much of their bodies',
+      );
+    }
     if (error instanceof Outage) {
       this.log.warn('A webhook request got 503', error);
       return comeBackLater(503, 'The event could not be stored. Send it again');

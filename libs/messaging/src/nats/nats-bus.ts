@@ -7,12 +7,15 @@ import { Link, type Session } from './link.ts';
 import { decode, encode, STREAM, stepSubject, subjectOf } from './wire.ts';
 
 /** After this long the sender tries again, which is how it gets past an orchestrator that has died. */
-const ANSWER_TIMEOUT_MS = 2000;
+const SHORTEST_PATIENCE_MS = 2000;
+const LONGEST_PATIENCE_MS = 30_000;
 
 /** The bus of a cluster. It is usable at once: while NATS is away, hints are dropped and the rest throws `Outage`. */
 export class NatsBus extends Bus {
   readonly strategy: JetStreamStrategy;
   readonly #link: Link;
+  /** It follows how long answers take. Otherwise a slow store would get every commit again and again, and slow down more. */
+  #patienceMs = SHORTEST_PATIENCE_MS;
 
   constructor(
     url: string,
@@ -48,7 +51,15 @@ export class NatsBus extends Bus {
 
   protected async request(pattern: string, batch: unknown[]): Promise<unknown> {
     const { connection } = this.#link.require();
-    return decode((await connection.request(subjectOf(pattern), encode(batch), { timeout: ANSWER_TIMEOUT_MS })).data);
+    const began = performance.now();
+    try {
+      return decode((await connection.request(subjectOf(pattern), encode(batch), { timeout: this.#patienceMs })).data);
+    } finally {
+      this.#patienceMs = Math.min(
+        Math.max(Math.round(2 * (performance.now() - began)), SHORTEST_PATIENCE_MS),
+        LONGEST_PATIENCE_MS,
+      );
+    }
   }
 
   /** A first failure may mean that the stream is gone, so it is made again before a second try. */

@@ -1,0 +1,42 @@
+import { readFile } from 'node:fs/promises';
+import { retry } from '@millrace/concurrency';
+import { Pool } from 'undici';
+import { until } from '../lib/api.mjs';
+import type { Client } from '../harness/client.ts';
+
+/** Sends as fast as the gateway takes them. One that `insists` sends an event again under its key until it gets 200. */
+export async function flood(client: Client, path: string, count: number, { insists = false, connections = 64 } = {}) {
+  const pool = new Pool(client.url, { connections });
+  const send = async (n: number) => {
+    const headers = { 'content-type': 'application/json', ...(insists && { 'idempotency-key': String(n) }) };
+    const { statusCode, body } = await pool.request({ method: 'POST', path, body: JSON.stringify({ n }), headers });
+    await body.dump();
+    if (statusCode !== 200) throw new Error(`An event got ${statusCode}`);
+  };
+  let sent = 0;
+  const sender = async () => {
+    for (let n; (n = sent++) < count;)
+      await retry(
+        () => send(n),
+        () => insists,
+      );
+  };
+  await Promise.all(Array.from({ length: connections }, sender)).finally(() => pool.destroy());
+}
+
+export async function countOf(client: Client, workflowId: string, status: string): Promise<number> {
+  return (await client.api('GET', `/executions/count?workflowId=${workflowId}&status=${status}`)).body.count;
+}
+
+export function reach(client: Client, workflowId: string, status: string, count: number) {
+  return until(
+    `${count} executions are ${status}`,
+    900,
+    async () => (await countOf(client, workflowId, status).catch(() => 0)) === count,
+    2000,
+  );
+}
+
+export async function residentMb(pid: number): Promise<number> {
+  return Number(/VmRSS:\s+(\d+)/.exec(await readFile(`/proc/${pid}/status`, 'utf8'))![1]) / 1024;
+}
