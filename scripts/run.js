@@ -16,6 +16,9 @@ const TASKS = {
   typecheck: { node: ['node_modules/typescript7/bin/tsc'] },
   prettier: { node: ['node_modules/.bin/prettier', '--log-level=warn'] },
   'docs:settings': { node: ['scripts/document-settings.js'] },
+  'docs:nodes': {
+    node: ['--experimental-transform-types', '--disable-warning=ExperimentalWarning', 'scripts/document-nodes.js'],
+  },
   nx: { node: ['node_modules/.bin/nx'] },
 };
 
