@@ -6,6 +6,8 @@ import { Injectable } from '@nestjs/common';
 import { FollowUp } from './consequences/follow-up.ts';
 import { Observer } from './observer.ts';
 
+const CONFIRM_STOP_AFTER_MS = 10_000;
+
 /** Looks at a journal and does whatever it needs now. Anyone may call it, at any time, any number of times. */
 @Injectable()
 export class Recovery {
@@ -23,6 +25,8 @@ export class Recovery {
       const row = await this.storage.row(journal);
       if (!row) return this.#removeLeftovers(executionOf(journal));
       if (isFinal(row.status)) return this.#discardIfDue(row);
+      // A final status may be lost, and a row that was stopped while it waited is in no lane for the sweeper to see.
+      if (row.stopRequested) await this.storage.remind(journal, Date.now() + CONFIRM_STOP_AFTER_MS);
       const last = await this.storage.lastRecord(journal);
       if (!last) continue;
       const successor = successorOf(last, row, Date.now());
