@@ -18,8 +18,10 @@ export async function startReplicaSet() {
     return await client.db('admin').command(order);
   };
   const members = hosts.map((host, _id) => ({ _id, host }));
+  // A forced step-down names no successor, so the others wait this long before they vote.
+  const settings = { electionTimeoutMillis: 2000, heartbeatIntervalMillis: 500 };
   await eventually(() =>
-    command(servers[0]!.url, { replSetInitiate: { _id: 'millrace', members } }).catch(() => undefined),
+    command(servers[0]!.url, { replSetInitiate: { _id: 'millrace', members, settings } }).catch(() => undefined),
   );
   const url = `mongodb://${hosts.join()}/?replicaSet=millrace`;
   const primary = async () => (await command(url, { hello: 1 })).primary;
