@@ -1,6 +1,8 @@
-import { expect, test } from '@jest/globals';
+import { expect, jest, test } from '@jest/globals';
 import { RULES } from './rules.js';
 import { simulate } from './simulate.ts';
+
+jest.setTimeout(900_000);
 
 const THOUSANDS = Array.from({ length: 10 }, (_, index) => index * 1000);
 
