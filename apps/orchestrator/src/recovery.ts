@@ -27,7 +27,7 @@ export class Recovery {
       if (isFinal(row.status)) return this.#discardIfDue(row);
       // A final status may be lost, and a row that was stopped while it waited is in no lane for the sweeper to see.
       if (row.stopRequested) await this.storage.remind(journal, Date.now() + CONFIRM_STOP_AFTER_MS);
-      const last = await this.storage.lastRecord(journal);
+      const last = await this.storage.lastRecord(journal, row.seq);
       if (!last) continue;
       const successor = successorOf(last, row, Date.now());
       if (!successor) return this.#replay(last, admittedAt);

@@ -62,7 +62,7 @@ export class StepHandler {
     // A first step that is pure needs no check: if it is a duplicate, it loses. A later one must notice a stop.
     const isChecked = isSuspect || step.seq > 1;
     if (isChecked) await this.#requireDue(step);
-    const previous = step.previous ?? (await this.storage.read(step.journal, step.seq - 1, step.seq - 1))[0];
+    const previous = step.previous ?? (await this.storage.record(step.journal, step.seq - 1));
     if (!previous) throw new Outage('The record before the step cannot be read yet');
 
     const beforeEffect = async (): Promise<void> => {

@@ -3,6 +3,7 @@ import { buffer } from 'node:stream/consumers';
 import { Batcher } from '@millrace/concurrency';
 import { executionOf } from '@millrace/journal';
 import type { StreamingBlobs } from '@millrace/node-kit';
+import { readsById } from './by-id.ts';
 import type { Chunks, StoredRecord } from './ports.ts';
 
 // A chunk's key is the hash of its bytes. Content of several chunks has one more, which lists their keys; its own key
@@ -37,13 +38,7 @@ export class BlobStore {
     most: CHUNKS_PER_BATCH * CHUNK_BYTES,
     weigh: ({ bytes }) => bytes.length + 1024,
   });
-  readonly #reads = new Batcher<string, Uint8Array | undefined>(
-    async (ids) => {
-      const found = new Map((await this.chunks.get(ids)).map(({ id, bytes }) => [id, bytes]));
-      return ids.map((id) => found.get(id));
-    },
-    { most: 64, weigh: () => 1 },
-  );
+  readonly #reads = readsById((ids) => this.chunks.get(ids), 64);
 
   constructor(private readonly chunks: Chunks) {}
 
@@ -73,9 +68,9 @@ export class BlobStore {
   }
 
   async #read(journal: string, key: string): Promise<Uint8Array> {
-    const bytes = await this.#reads.add(`${executionOf(journal)}/${key}`);
-    if (!bytes) throw new Error(`The execution has no file or output with the key "${key}"`);
-    return bytes;
+    const chunk = await this.#reads.add(`${executionOf(journal)}/${key}`);
+    if (!chunk) throw new Error(`The execution has no file or output with the key "${key}"`);
+    return chunk.bytes;
   }
 
   async #putStream(journal: string, source: Source): Promise<{ key: string; bytes: number }> {

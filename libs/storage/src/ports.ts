@@ -82,7 +82,8 @@ export interface Executions {
   patch(id: string, patch: ExecutionPatch): Promise<void>;
   /** Those that exist, in any order. */
   get(ids: string[]): Promise<ExecutionRow[]>;
-  start(id: string): Promise<Uint8Array | undefined>;
+  /** Record 0 of those that exist, in any order. */
+  starts(ids: string[]): Promise<StoredRecord[]>;
   /** Highest id first. */
   list(filter: ExecutionFilter, limit: number, skip?: number): Promise<ExecutionRow[]>;
   count(filter: ExecutionFilter): Promise<number>;
@@ -122,6 +123,8 @@ export type Win = 'first' | 'again' | false;
 export interface Records {
   /** The first insert of an id wins. */
   insert(records: StoredRecord[]): Promise<Win[]>;
+  /** Those that exist, in any order. */
+  get(ids: string[]): Promise<StoredRecord[]>;
   /** In order, both ends included. */
   range(fromId: string, toId: string): Promise<Uint8Array[]>;
   last(journal: string): Promise<Uint8Array | undefined>;

@@ -76,7 +76,8 @@ describe.each(Object.entries(drivers))('%s', (_name, open) => {
     while (records.length < 400) records.push(recordAfter(records.at(-1)!, 'step', 1, { kind: 'step' }));
     await Promise.all(records.slice(1).map((record) => storage.append(record)));
     expect((await Array.fromAsync(storage.scan(id(1)))).map(({ seq }) => seq)).toEqual([...records.keys()]);
-    expect((await storage.lastRecord(id(1)))?.seq).toBe(399);
+    for (const guess of [undefined, 0, 398, 399, 400]) expect((await storage.lastRecord(id(1), guess))?.seq).toBe(399);
+    expect(await storage.read(id(1), 0, 2)).toEqual(records.slice(0, 3));
     expect([await storage.hasRecord(id(1), 399), await storage.hasRecord(id(1), 400)]).toEqual([true, false]);
   });
 

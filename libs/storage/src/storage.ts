@@ -14,6 +14,7 @@ import {
 } from '@millrace/journal';
 import { messageOf, Outage } from '@millrace/workflow';
 import { BlobStore, type StreamingBlobs } from './blob-store.ts';
+import { readsById } from './by-id.ts';
 import { EventKeys } from './event-keys.ts';
 import type {
   KeyedRow,
@@ -34,6 +35,8 @@ import type {
 } from './ports.ts';
 
 const RECORDS_PER_PAGE = 200;
+/** Up to this many are read by their ids, together with other journals'. */
+const FEW_RECORDS = 4;
 
 /** Makes every failure of a port an `Outage`, so that none is ever taken for a fault of a workflow. */
 function reportingOutages<Port extends object>(port: Port): Port {
@@ -89,10 +92,9 @@ export class Storage {
   readonly #timers = new Batcher<Timer>((timers) => this.timers.add(timers));
   readonly #claims = new Batcher<KeyEntry, Uint8Array>((entries) => this.keys.claim(entries));
   readonly #removals = new Batcher<string>((ids) => this.executions.remove(ids));
-  readonly #rows = new Batcher<string, ExecutionRow | undefined>(async (ids) => {
-    const rows = new Map((await this.executions.get(ids)).map((row) => [row.id, row]));
-    return ids.map((id) => rows.get(id));
-  });
+  readonly #rows = readsById((ids) => this.executions.get(ids), 1000);
+  readonly #starts = readsById((ids) => this.executions.starts(ids), RECORDS_PER_PAGE);
+  readonly #records = readsById((ids) => this.records.get(ids), RECORDS_PER_PAGE);
   readonly #existing = new Batcher<string, boolean>(async (ids) => {
     const found = new Set(await this.records.existing(ids));
     return ids.map((id) => found.has(id));
@@ -188,13 +190,21 @@ export class Storage {
     return this.#existing.add(recordId(journal, seq));
   }
 
+  async record(journal: string, seq: number): Promise<JournalRecord | undefined> {
+    const found = await (seq === 0 ? this.#starts.add(journal) : this.#records.add(recordId(journal, seq)));
+    return found && decodeRecord(found.bytes);
+  }
+
   /** The records from `from` to `to`, both included, as far as they exist. */
   async read(journal: string, from: number, to: number): Promise<JournalRecord[]> {
+    const seqs = Array.from({ length: to - from + 1 }, (_, index) => from + index);
+    if (seqs.length <= FEW_RECORDS)
+      return (await Promise.all(seqs.map((seq) => this.record(journal, seq)))).filter((each) => each !== undefined);
     const [start, rest] = await Promise.all([
-      from === 0 ? this.executions.start(journal) : undefined,
-      to > 0 ? this.records.range(recordId(journal, from), recordId(journal, to)) : [],
+      from === 0 ? this.record(journal, 0) : undefined,
+      this.records.range(recordId(journal, from), recordId(journal, to)),
     ]);
-    return (start ? [start, ...rest] : rest).map(decodeRecord);
+    return [...(start ? [start] : []), ...rest.map(decodeRecord)];
   }
 
   /** Every record from that one on, a page at a time. */
@@ -206,9 +216,14 @@ export class Storage {
     }
   }
 
-  async lastRecord(journal: string): Promise<JournalRecord | undefined> {
-    const bytes = (await this.records.last(journal)) ?? (await this.executions.start(journal));
-    return bytes && decodeRecord(bytes);
+  /** With a right guess at its `seq`, this costs no query of its own. */
+  async lastRecord(journal: string, guess?: number): Promise<JournalRecord | undefined> {
+    if (guess !== undefined) {
+      const [guessed, hasMore] = await Promise.all([this.record(journal, guess), this.hasRecord(journal, guess + 1)]);
+      if (guessed && !hasMore) return guessed;
+    }
+    const bytes = await this.records.last(journal);
+    return bytes ? decodeRecord(bytes) : this.record(journal, 0);
   }
 
   /** The blobs of a journal's execution. */

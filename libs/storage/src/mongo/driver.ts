@@ -68,6 +68,13 @@ function records({ records: model }: Models): Records {
   return {
     insert: (batch) =>
       insertFirst(model, batch.map(toDoc), (stored, { bytes }) => Buffer.compare(stored.bytes.value(), bytes) === 0),
+    get: async (ids) =>
+      (
+        await model
+          .find({ _id: { $in: ids } })
+          .batchSize(ids.length + 1)
+          .lean<BytesDoc[]>()
+      ).map(fromDoc),
     range: async (fromId, toId) => {
       const found = await model
         .find({ _id: { $gte: fromId, $lte: toId } })

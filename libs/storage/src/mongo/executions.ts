@@ -78,8 +78,14 @@ export function mongoExecutions({ executions, records, chunks, timers, counters 
 
     get: (ids) => find({ _id: { $in: ids } }),
 
-    start: async (id) =>
-      (await executions.findById(id, { start: 1 }).readConcern(LATEST).lean<ExecutionDoc>())?.start.value(),
+    starts: async (ids) => {
+      const rows = await executions
+        .find({ _id: { $in: ids } }, { start: 1 })
+        .batchSize(ids.length + 1)
+        .readConcern(LATEST)
+        .lean<ExecutionDoc[]>();
+      return rows.map(({ _id, start }) => ({ id: _id, bytes: start.value() }));
+    },
 
     list: (filter, limit, skip) => find(queryOf(filter), limit, skip),
 

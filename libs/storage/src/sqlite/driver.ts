@@ -30,6 +30,8 @@ function records(db: Database): Records {
       : db.get('SELECT 1 FROM records WHERE id = ? AND bytes = ?', id, bytes) !== undefined && 'again';
   return {
     insert: async (batch) => db.write('synced', () => batch.map(insert)),
+    get: async (ids) =>
+      db.all('SELECT * FROM records WHERE id IN (SELECT value FROM json_each(?))', JSON.stringify(ids)),
     range: async (fromId, toId) =>
       db
         .all<StoredRecord>(

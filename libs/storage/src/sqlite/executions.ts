@@ -130,7 +130,11 @@ export function sqliteExecutions(db: Database): Executions {
 
     get: async (ids) => select('id IN (SELECT value FROM json_each(?))', JSON.stringify(ids)),
 
-    start: async (id) => start(id),
+    starts: async (ids) =>
+      ids.flatMap((id) => {
+        const bytes = start(id);
+        return bytes ? [{ id, bytes }] : [];
+      }),
 
     list: async (filter, limit, skip = 0) => {
       const [source, ...values] = sourceOf(filter);
