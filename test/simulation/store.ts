@@ -8,9 +8,10 @@ type Ports = Record<string, Record<string, (...args: unknown[]) => Promise<unkno
 type Call = [port: string, method: string, args: unknown[]];
 
 const WRITE = /^(insert|advance|markRunning|patch|move|remove|swap|add|save|put|claim|replace|nextGeneration)$/;
-const MAY_BE_LOST = new Set(['executions.markRunning', 'executions.move', 'cells.swap', 'timers.remove']);
+const MAY_BE_LOST = new Set(['executions.markRunning', 'executions.move', 'timers.remove']);
 
-function mayBeLost([port, method, [updates]]: Call): boolean {
+function mayBeLost([port, method, [updates, , , durable]]: Call): boolean {
+  if (method === 'swap') return !durable;
   if (method === 'advance') return (updates as StatusUpdate[]).every(({ lane }) => !lane);
   return MAY_BE_LOST.has(`${port}.${method}`);
 }

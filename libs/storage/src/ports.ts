@@ -140,8 +140,8 @@ export interface Cell {
 /** Small values that orchestrators share: lanes, and how far each watched trigger has come. Keys begin with a workflow's id. */
 export interface Cells {
   get(key: string): Promise<Cell | undefined>;
-  /** Compare and set. May be lost: rows are the truth, and a cell that falls behind them only causes repeats. */
-  swap(key: string, expectedVersion: string | undefined, next: Cell): Promise<boolean>;
+  /** Compare and set. Unless `durable`, may be lost: a cell that falls behind the rows only causes repeats. */
+  swap(key: string, expectedVersion: string | undefined, next: Cell, durable?: boolean): Promise<boolean>;
   remove(prefix: string): Promise<void>;
 }
 

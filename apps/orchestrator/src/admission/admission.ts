@@ -111,7 +111,7 @@ export class Admission {
     await round.run();
     if (lane.changed) {
       const next = { version: randomUUID(), text: lane.toText() };
-      if (!(await this.storage.cells.swap(name, lane.version, next))) return undefined;
+      if (!(await this.storage.cells.swap(name, lane.version, next, round.grantsKey))) return undefined;
       lane.version = next.version;
       lane.changed = false;
     } else if (remembered) {

@@ -33,6 +33,8 @@ export class Round {
   readonly steps: StepMessage[] = [];
   /** When more could be admitted without any slot being released. */
   againAt = Infinity;
+  /** Until its row is next written, only its slot shows that a starter holds its key. So that must not be lost. */
+  grantsKey = false;
   readonly #now = Date.now();
 
   constructor(
@@ -74,6 +76,7 @@ export class Round {
 
   #admit({ journal, seq, key, record }: Candidate): void {
     this.lane.admit(journal, { seq, at: this.#now, key });
+    this.grantsKey ||= key !== undefined && seq === 0;
     this.steps.push({ journal, seq: seq + 1, previous: record });
   }
 

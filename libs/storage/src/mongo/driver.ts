@@ -97,8 +97,8 @@ function cells({ cells: model }: Models): Cells {
   return {
     get: async (key) => (await model.findById(key, { _id: 0 }).readConcern(LATEST).lean()) ?? undefined,
     remove: async (prefix) => void (await model.deleteMany({ _id: withPrefix(prefix) })),
-    swap: async (key, expected, next) => {
-      const options = { ...MAY_BE_LOST, upsert: expected === undefined };
+    swap: async (key, expected, next, durable) => {
+      const options = { ...(!durable && MAY_BE_LOST), upsert: expected === undefined };
       try {
         const result = await model.collection.replaceOne(
           { _id: key, version: expected ?? '' } as object,

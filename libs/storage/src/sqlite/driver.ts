@@ -54,8 +54,8 @@ function cells(db: Database): Cells {
     get: async (key) => db.get('SELECT version, text FROM cells WHERE id = ?', key),
     remove: async (prefix) =>
       db.write('synced', () => void db.run('DELETE FROM cells WHERE id >= ? AND id < ?', prefix, endOfPrefix(prefix))),
-    swap: async (key, expected, { version, text }) =>
-      db.write('unsynced', () =>
+    swap: async (key, expected, { version, text }, durable) =>
+      db.write(durable ? 'synced' : 'unsynced', () =>
         expected === undefined
           ? db.run('INSERT INTO cells VALUES (?, ?, ?) ON CONFLICT DO NOTHING', key, version, text)
           : db.run('UPDATE cells SET version = ?, text = ? WHERE id = ? AND version = ?', version, text, key, expected),
