@@ -1,5 +1,5 @@
-import type { NodeDescription, NodeType } from '@millrace/node-kit';
-import { choice, cronExpression, number, ruleList, weekdays } from '../schedules/properties.ts';
+import { choice, type NodeDescription, type NodeType } from '@millrace/node-kit';
+import { cronExpression, numberWhen, ruleList, weekdays } from '../schedules/properties.ts';
 import { cron, evenly, everyHours, MS_IN, type Recurrence, wholeNumber } from '../schedules/recurrence.ts';
 import { scheduled } from '../schedules/scheduled.ts';
 
@@ -26,10 +26,10 @@ const description: NodeDescription = {
       'triggerTimes',
       'item',
       [
-        choice('mode', 'Mode', 'everyDay', [...MODES]),
-        number('hour', 'Hour', 14, { mode: ['everyDay', 'everyWeek', 'everyMonth'] }),
-        number('minute', 'Minute', 0, { mode: ['everyHour', 'everyDay', 'everyWeek', 'everyMonth'] }),
-        number('dayOfMonth', 'Day of the month', 1, { mode: ['everyMonth'] }),
+        { ...choice('mode', 'Mode', [...MODES]), default: 'everyDay' },
+        numberWhen('hour', 'Hour', 14, { mode: ['everyDay', 'everyWeek', 'everyMonth'] }),
+        numberWhen('minute', 'Minute', 0, { mode: ['everyHour', 'everyDay', 'everyWeek', 'everyMonth'] }),
+        numberWhen('dayOfMonth', 'Day of the month', 1, { mode: ['everyMonth'] }),
         {
           name: 'weekday',
           displayName: 'Weekday',
@@ -39,8 +39,8 @@ const description: NodeDescription = {
           displayOptions: { show: { mode: ['everyWeek'] } },
         },
         cronExpression('cronExpression', '* * * * * *', { mode: ['custom'] }),
-        number('value', 'Every', 2, { mode: ['everyX'] }),
-        choice('unit', 'Unit', 'hours', ['minutes', 'hours'], { mode: ['everyX'] }),
+        numberWhen('value', 'Every', 2, { mode: ['everyX'] }),
+        { ...choice('unit', 'Unit', ['minutes', 'hours'], { mode: ['everyX'] }), default: 'hours' },
       ],
       {},
     ),

@@ -1,8 +1,11 @@
 import { buffer } from 'node:stream/consumers';
 import { promisify } from 'node:util';
-import { crc32 } from 'node:zlib';
+import { crc32, deflateRaw } from 'node:zlib';
 import { messageOf, NodeError } from '@millrace/node-kit';
+import type { ZipInputFile } from 'fflate';
 import type { Entry } from 'yauzl';
+
+const DEFLATE = 8;
 
 export const MAX_UNPACKED_BYTES = 256 * 1024 * 1024;
 const MAX_ENTRIES = 10_000;
@@ -33,7 +36,19 @@ function orDamaged<T>(reading: Promise<T>): Promise<T> {
   });
 }
 
+/** The library lays out the archive. Node's own deflate is several times faster than the library's. */
 export async function makeZip(files: Map<string, Uint8Array>): Promise<Uint8Array> {
-  const { zip } = await import('fflate');
-  return promisify<Record<string, Uint8Array>, Uint8Array>(zip)(Object.fromEntries(files));
+  const { Zip } = await import('fflate');
+  const parts: Uint8Array[] = [];
+  const zip = new Zip((error, part) => {
+    if (error) throw error;
+    parts.push(part);
+  });
+  for (const [filename, content] of files) {
+    const entry: ZipInputFile = { filename, size: content.length, crc: crc32(content), compression: DEFLATE };
+    zip.add(entry);
+    entry.ondata!(null, await promisify(deflateRaw)(content), true);
+  }
+  zip.end();
+  return Buffer.concat(parts);
 }

@@ -1,5 +1,4 @@
-import type { NodeDescription, NodeType } from '@millrace/node-kit';
-import { choice, number } from '../schedules/properties.ts';
+import { choice, type NodeDescription, type NodeType, number } from '@millrace/node-kit';
 import { MS_IN, type Recurrence, wholeNumber } from '../schedules/recurrence.ts';
 import { scheduled } from '../schedules/scheduled.ts';
 
@@ -13,9 +12,10 @@ const description: NodeDescription = {
   displayName: 'Interval',
   description: 'Starts the workflow at even gaps, counted from publishing. It gives one empty item.',
   version: [1],
-  properties: [number('interval', 'Every', 1), choice('unit', 'Unit', 'seconds', Object.keys(MS_IN))].map(
-    (property) => ({ ...property, noDataExpression: true }),
-  ),
+  properties: [number('interval', 'Every', 1), choice('unit', 'Unit', Object.keys(MS_IN))].map((property) => ({
+    ...property,
+    noDataExpression: true,
+  })),
 };
 
 function recurrenceOf({ interval, unit }: Parameters): Recurrence {

@@ -1,6 +1,6 @@
-import type { JsonObject, NodeDescription, NodeType } from '@millrace/node-kit';
+import { choice, type JsonObject, type NodeDescription, type NodeType } from '@millrace/node-kit';
 import { DateTime } from 'luxon';
-import { choice, cronExpression, number, ruleList, weekdays } from '../schedules/properties.ts';
+import { cronExpression, numberWhen, ruleList, weekdays } from '../schedules/properties.ts';
 import {
   type Calendar,
   cron,
@@ -39,11 +39,11 @@ const description: NodeDescription = {
       'rule',
       'interval',
       [
-        choice('field', 'Every so many', 'days', [...Object.keys(DEFAULT_COUNTS), 'cronExpression']),
+        { ...choice('field', 'Every so many', [...Object.keys(DEFAULT_COUNTS), 'cronExpression']), default: 'days' },
         ...Object.entries(DEFAULT_COUNTS).map(([unit, count]) =>
-          number(`${unit}Interval`, `Number of ${unit}`, count, { field: [unit] }),
+          numberWhen(`${unit}Interval`, `Number of ${unit}`, count, { field: [unit] }),
         ),
-        number('triggerAtDayOfMonth', 'Day of the month', 1, { field: ['months'] }),
+        numberWhen('triggerAtDayOfMonth', 'Day of the month', 1, { field: ['months'] }),
         {
           name: 'triggerAtDay',
           displayName: 'Weekdays',
@@ -52,8 +52,8 @@ const description: NodeDescription = {
           options: weekdays,
           displayOptions: { show: { field: ['weeks'] } },
         },
-        number('triggerAtHour', 'Hour', 0, { field: ['days', 'weeks', 'months'] }),
-        number('triggerAtMinute', 'Minute', 0, { field: ['hours', 'days', 'weeks', 'months'] }),
+        numberWhen('triggerAtHour', 'Hour', 0, { field: ['days', 'weeks', 'months'] }),
+        numberWhen('triggerAtMinute', 'Minute', 0, { field: ['hours', 'days', 'weeks', 'months'] }),
         cronExpression('expression', '', { field: ['cronExpression'] }),
       ],
       { interval: [{}] },

@@ -1,4 +1,4 @@
-import type { DisplayOptions, OptionsProperty, Property } from '@millrace/node-kit';
+import { number, type OptionsProperty, type Property, rows, type Show } from '@millrace/node-kit';
 
 export const weekdays: OptionsProperty['options'] = [
   'Sunday',
@@ -10,22 +10,11 @@ export const weekdays: OptionsProperty['options'] = [
   'Saturday',
 ].map((name, value) => ({ name, value }));
 
-export function number(name: string, displayName: string, byDefault: number, show?: DisplayOptions['show']): Property {
-  return { name, displayName, type: 'number', default: byDefault, displayOptions: { show } };
+export function numberWhen(name: string, displayName: string, byDefault: number, show?: Show): Property {
+  return { ...number(name, displayName, byDefault), displayOptions: { show } };
 }
 
-export function choice(
-  name: string,
-  displayName: string,
-  byDefault: string,
-  values: string[],
-  show?: DisplayOptions['show'],
-): Property {
-  const options = values.map((value) => ({ name: value, value }));
-  return { name, displayName, type: 'options', default: byDefault, options, displayOptions: { show } };
-}
-
-export function cronExpression(name: string, byDefault: string, show: DisplayOptions['show']): Property {
+export function cronExpression(name: string, byDefault: string, show: Show): Property {
   const description = 'Minute, hour, day, month and weekday, with an optional second before them.';
   return {
     name,
@@ -40,13 +29,5 @@ export function cronExpression(name: string, byDefault: string, show: DisplayOpt
 
 /** An orchestrator reads the rules, and it runs no user code. */
 export function ruleList(name: string, group: string, values: Property[], byDefault: object): Property {
-  return {
-    name,
-    displayName: 'Rules',
-    type: 'fixedCollection',
-    default: byDefault,
-    noDataExpression: true,
-    typeOptions: { multipleValues: true },
-    options: [{ name: group, displayName: 'Rule', values }],
-  };
+  return { ...rows(name, 'Rules', group, values), default: byDefault, noDataExpression: true };
 }
