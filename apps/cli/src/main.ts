@@ -49,6 +49,11 @@ for (const role of Object.keys(DUTIES) as Role[])
     .description(`run one ${role}, which ${DUTIES[role]}`)
     .action(() => runUntilStopped(async (held) => (await import('./single.ts')).startSingle(held, role)));
 
+program
+  .command('doctor')
+  .description('check the settings and the servers, and say how to mend them')
+  .action(async () => process.exit(await (await import('./doctor/doctor.ts')).doctor()));
+
 program.command('member <role> <replica>', { hidden: true }).action((role: Role, replica: string) => {
   // A Ctrl-C reaches the supervisor too, which stops its members in order.
   process.on('SIGINT', () => {});

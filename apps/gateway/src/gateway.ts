@@ -38,7 +38,13 @@ export async function createGateway(root: DynamicModule, options: NestApplicatio
     serveApi = handler;
     return server;
   };
-  const adapter = new FastifyAdapter({ serverFactory, skipMiddie: true, routerOptions: { ignoreTrailingSlash: true } });
+  const trustProxy = (address: string): boolean => door.isProxy(address);
+  const adapter = new FastifyAdapter({
+    serverFactory,
+    trustProxy,
+    skipMiddie: true,
+    routerOptions: { ignoreTrailingSlash: true },
+  });
   const app = await NestFactory.create<NestFastifyApplication>(root, adapter, { ...options, bodyParser: false });
   const { host, port, maxOpenRequests } = app.get<Config>(CONFIG);
   // Beyond the requests in hand, there is room for idle connections, and for those that are being refused.
@@ -50,7 +56,7 @@ export async function createGateway(root: DynamicModule, options: NestApplicatio
     .useGlobalInterceptors(app.get(AuditLog))
     .useGlobalFilters(new ErrorFilter(app.get(Log)));
 
-  const door = app.get(WebhookDoor);
+  const door: WebhookDoor = app.get(WebhookDoor);
   const serve: RequestListener = (request, response) =>
     void (WebhookDoor.serves(request) ? door.serve(request, response) : serveApi(request, response));
   server.on('request', serve).on('checkContinue', (request, response) => {

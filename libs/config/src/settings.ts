@@ -28,6 +28,7 @@ export const settings = z.object({
     .transform((url) => url.replace(/\/+$/, ''))
     .optional()
     .describe('How senders reach the gateway, for resume URLs. Default: the host and port.'),
+  trustedProxies: list.default([]).describe('Addresses and ranges whose `X-Forwarded-For` is believed.'),
   apiKey: z.string().optional().describe("The owner's key for `X-N8N-API-KEY`. Default: generated on first start."),
   encryptionKey: z.string().optional().describe('Encrypts credentials and signs resume URLs.'),
   otherEncryptionKeys: list.default([]).describe('Keys that only decrypt and verify, while the key is rotated.'),
@@ -36,11 +37,16 @@ export const settings = z.object({
     .regex(/^(nats|tls):\/\/\S+$/, 'expected nats://host:port')
     .optional()
     .describe('NATS servers with JetStream, separated by commas.'),
+  natsReplicas: count.max(5).default(1).describe('Copies of the stream of steps. Use 3 on a NATS cluster.'),
+  natsCa: z.string().optional().describe("The PEM certificate of the authority that NATS's is signed by."),
+  natsCert: z.string().optional().describe('A PEM certificate to show to NATS.'),
+  natsKey: z.string().optional().describe("That certificate's PEM key."),
+  natsCreds: z.string().optional().describe('The text of a NATS `.creds` file. A password or token goes in the URL.'),
   mongoUrl: z
     .string()
     .regex(/^mongodb(\+srv)?:\/\/\S+$/, 'expected mongodb://host:port/database')
     .optional()
-    .describe('MongoDB. The database is `millrace` unless the URL names one.'),
+    .describe('MongoDB. The database is `millrace` unless the URL names one. TLS and the login go in the URL.'),
   egressAllow: list.default([]).describe('Hosts and ranges that workflows may reach although they are private.'),
   fileFolders: list.default([]).describe('Folders that workflows may read, write and watch.'),
   timezone: z

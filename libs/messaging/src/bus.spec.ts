@@ -25,7 +25,7 @@ afterEach(async () => {
 });
 
 const always = () => true;
-const natsBus = (slots: number) => new NatsBus(nats.url, slots, new Log('test', 'silent'));
+const natsBus = (slots: number) => new NatsBus({ natsUrl: nats.url }, slots, new Log('test', 'silent'));
 const publish = (bus: Bus, journal: string) => retry(() => bus.publishStep({ journal, seq: 1 }), always);
 const gone = (bus: Bus, journal: string) =>
   poll(async () => ((await bus.hasStep(journal, 1)) ? undefined : true), always);

@@ -51,7 +51,11 @@ export async function openPlatform(name: PlatformName, service: string, config: 
   });
   const bus = isEmbedded
     ? new InProcessBus(config.workerSlots)
-    : new (await import('@millrace/messaging/nats')).NatsBus(config.natsUrl!, config.workerSlots, log);
+    : new (await import('@millrace/messaging/nats')).NatsBus(
+        { ...config, natsUrl: config.natsUrl! },
+        config.workerSlots,
+        log,
+      );
   return { config, log, metrics: new Metrics(), tracing, storage, bus, cipher, catalog };
 }
 

@@ -2,6 +2,7 @@ import type { IncomingMessage, ServerResponse } from 'node:http';
 import { pipeline } from 'node:stream/promises';
 import type { ByteStream, IncomingRequest, Presentation, Reply, RequestLimits } from '@millrace/node-kit';
 import type { OpenSpan } from '@millrace/telemetry';
+import { senderOf } from '../senders.ts';
 import { type Capacity, Overloaded } from './capacity.ts';
 
 /** An unwanted body up to this size is skipped, so that its connection can be kept. */
@@ -46,6 +47,7 @@ export class Exchange implements IncomingRequest {
     private readonly publicUrl: string,
     readonly limits: RequestLimits,
     private readonly capacity: Capacity,
+    private readonly isProxy: (address: string) => boolean,
   ) {
     const target = request.url!;
     const mark = target.indexOf('?');
@@ -60,7 +62,7 @@ export class Exchange implements IncomingRequest {
   }
 
   get ip(): string {
-    return this.request.socket.remoteAddress ?? '';
+    return senderOf(this.request, this.isProxy);
   }
 
   get isAbandoned(): boolean {

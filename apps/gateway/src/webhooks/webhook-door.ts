@@ -7,6 +7,7 @@ import { Storage } from '@millrace/storage';
 import { Log, Metrics, Tracing } from '@millrace/telemetry';
 import { NodeError, Outage } from '@millrace/workflow';
 import { Inject, Injectable } from '@nestjs/common';
+import { proxyTrust } from '../senders.ts';
 import { Capacity, Overloaded } from './capacity.ts';
 import { BodyTooLarge, Exchange, SenderGone } from './exchange.ts';
 import { asPage } from './form-pages.ts';
@@ -25,6 +26,7 @@ const BODIES_IN_HAND = 8;
 export class WebhookDoor {
   /** While the gateway stops, each answer closes its connection, so the sender's next request goes elsewhere. */
   closing = false;
+  readonly isProxy: (address: string) => boolean;
   readonly #limits: RequestLimits;
   readonly #capacity: Capacity;
 
@@ -37,6 +39,7 @@ export class WebhookDoor {
     private readonly log: Log,
     private readonly tracing: Tracing,
   ) {
+    this.isProxy = proxyTrust(config.trustedProxies);
     this.#capacity = new Capacity(config.maxOpenRequests, BODIES_IN_HAND * config.maxBodyMb * MEBIBYTE);
     this.#limits = {
       bodyBytes: config.maxBodyMb * MEBIBYTE,
@@ -50,7 +53,7 @@ export class WebhookDoor {
   }
 
   async serve(request: IncomingMessage, response: ServerResponse): Promise<void> {
-    const exchange = new Exchange(request, response, this.config.publicUrl, this.#limits, this.#capacity);
+    const exchange = new Exchange(request, response, this.config.publicUrl, this.#limits, this.#capacity, this.isProxy);
     const began = performance.now();
     exchange.span = this.tracing.tracer?.begin(`${exchange.method} /${exchange.path.split('/')[1]}`, exchange.headers);
     let reply: Reply;

@@ -5,6 +5,7 @@ import { Outage } from '@millrace/workflow';
 import {
   AckPolicy,
   DiscardPolicy,
+  JetStreamApiError,
   type JetStreamClient,
   type JetStreamManager,
   jetstream,
@@ -12,35 +13,19 @@ import {
   RetentionPolicy,
   StorageType,
 } from '@nats-io/jetstream';
-import { connect, nanos, type NatsConnection, type NodeConnectionOptions } from '@nats-io/transport-node';
+import { nanos, type NatsConnection } from '@nats-io/transport-node';
+import { connectTo, type NatsSettings, REQUEST_TIMEOUT_MS } from './connecting.ts';
 import { ACK_WAIT_MS, CONSUMER, STEP_SUBJECTS, STREAM } from './wire.ts';
 
 /** Short, because the sweeper publishes a lost step under the same id. */
 const DUPLICATE_WINDOW_MS = 5000;
-const REQUEST_TIMEOUT_MS = 2000;
+const EXISTS_DIFFERENTLY = 10058;
 
 /** One stretch of being connected. What was received in one is never acknowledged in another. */
 export interface Session {
   connection: NatsConnection;
   stream: JetStreamClient;
   manager: JetStreamManager;
-}
-
-function optionsFor(url: string): NodeConnectionOptions {
-  const servers = url.split(',');
-  const { username, password, protocol } = new URL(servers[0]!);
-  const [user, pass] = [decodeURIComponent(username), decodeURIComponent(password)];
-  return {
-    servers: servers.map((server) => server.replace(/^.*\/\/(.*@)?/, '')),
-    ...(pass ? { user, pass } : user && { token: user }),
-    ...(protocol === 'tls:' && { tls: {} }),
-    name: 'millrace',
-    maxReconnectAttempts: -1,
-    reconnectTimeWait: 250,
-    pingInterval: 5000,
-    timeout: REQUEST_TIMEOUT_MS,
-    noAsyncTraces: true,
-  };
 }
 
 /** The connection to NATS. It is made in the background, and made again for ever. */
@@ -51,7 +36,7 @@ export class Link extends EventEmitter<{ connection: [NatsConnection]; down: [] 
   #settingUp: Promise<void> | undefined;
 
   constructor(
-    private readonly url: string,
+    private readonly settings: NatsSettings,
     private readonly log: Log,
   ) {
     super();
@@ -77,13 +62,18 @@ export class Link extends EventEmitter<{ connection: [NatsConnection]; down: [] 
 
   async #setUp(): Promise<void> {
     const { manager } = this.require();
-    await manager.streams.add({
+    const stream = {
       name: STREAM,
       subjects: [STEP_SUBJECTS],
       retention: RetentionPolicy.Workqueue,
       storage: StorageType.Memory,
       discard: DiscardPolicy.New,
       duplicate_window: nanos(DUPLICATE_WINDOW_MS),
+      num_replicas: this.settings.natsReplicas ?? 1,
+    };
+    await manager.streams.add(stream).catch((error: unknown) => {
+      if (!(error instanceof JetStreamApiError && error.code === EXISTS_DIFFERENTLY)) throw error;
+      return manager.streams.update(STREAM, stream);
     });
     await manager.consumers.add(STREAM, {
       durable_name: CONSUMER,
@@ -98,7 +88,7 @@ export class Link extends EventEmitter<{ connection: [NatsConnection]; down: [] 
     // The client gives up for good on some errors, such as a refused login.
     while (!this.#closed) {
       const connection = await retry(
-        () => connect(optionsFor(this.url)),
+        () => connectTo(this.settings),
         (error) => {
           this.log.warn('Waiting for NATS', error);
           return !this.#closed;

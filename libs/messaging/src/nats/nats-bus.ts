@@ -2,9 +2,12 @@ import type { Log } from '@millrace/telemetry';
 import { messageOf, Outage } from '@millrace/workflow';
 import { Bus } from '../bus.ts';
 import type { StepMessage } from '../messages.ts';
+import type { NatsSettings } from './connecting.ts';
 import { JetStreamStrategy } from './jetstream-strategy.ts';
 import { Link, type Session } from './link.ts';
 import { decode, encode, STREAM, stepSubject, subjectOf } from './wire.ts';
+
+export { examineNats, type NatsFacts } from './connecting.ts';
 
 /** After this long the sender tries again, which is how it gets past an orchestrator that has died. */
 const SHORTEST_PATIENCE_MS = 2000;
@@ -18,12 +21,12 @@ export class NatsBus extends Bus {
   #patienceMs = SHORTEST_PATIENCE_MS;
 
   constructor(
-    url: string,
+    settings: NatsSettings,
     slots: number,
     private readonly log: Log,
   ) {
     super();
-    this.#link = new Link(url, log);
+    this.#link = new Link(settings, log);
     this.strategy = new JetStreamStrategy(this.#link, this.address, slots, log);
   }
 

@@ -63,9 +63,9 @@ async function receive(request: IncomingRequest, context: Context): Promise<Rece
   }
 }
 
-function checkCaller({ ip, headers }: IncomingRequest, { parameters }: Context, { addresses }: Plan): void {
-  if (addresses && !addresses.has(ip)) throw new Refusal(403, 'This address may not call the webhook');
-  if (parameters.options.ignoreBots && isbot(headerOf(headers, 'user-agent'))) {
+function checkCaller(request: IncomingRequest, { parameters }: Context, { addresses }: Plan): void {
+  if (addresses && !addresses.has(request.ip)) throw new Refusal(403, 'This address may not call the webhook');
+  if (parameters.options.ignoreBots && isbot(headerOf(request.headers, 'user-agent'))) {
     throw new Refusal(403, 'This webhook does not take calls from bots');
   }
 }

@@ -1,7 +1,7 @@
 import { hash } from 'node:crypto';
 import { executionOf, FORMAT_VERSION } from '@millrace/journal';
 import type { Json } from '@millrace/workflow';
-import mongoose from 'mongoose';
+import mongoose, { type ConnectOptions } from 'mongoose';
 import type { Chunks, Driver, Cells, Records, StaticDataStore, StoredRecord, Timers } from '../ports.ts';
 import { requireStoreFormat } from '../ranges.ts';
 import { mongoDocuments } from './documents.ts';
@@ -15,20 +15,22 @@ const SERVER_SELECTION_MS = 2000;
 const SOCKET_TIMEOUT_MS = 20_000;
 const DEFAULT_DATABASE = 'millrace';
 
+export function connectionOptions(url: string): ConnectOptions {
+  return {
+    dbName: /\/\/[^/]+\/[^?]/.test(url) ? undefined : DEFAULT_DATABASE,
+    writeConcern: { w: 'majority', journal: true },
+    readConcern: { level: 'majority' },
+    readPreference: 'primary',
+    serverSelectionTimeoutMS: SERVER_SELECTION_MS,
+    socketTimeoutMS: SOCKET_TIMEOUT_MS,
+    bufferCommands: false,
+    autoCreate: false,
+    autoIndex: false,
+  };
+}
+
 export async function mongoDriver(url: string): Promise<Driver> {
-  const connection = await mongoose
-    .createConnection(url, {
-      dbName: /\/\/[^/]+\/[^?]/.test(url) ? undefined : DEFAULT_DATABASE,
-      writeConcern: { w: 'majority', journal: true },
-      readConcern: { level: 'majority' },
-      readPreference: 'primary',
-      serverSelectionTimeoutMS: SERVER_SELECTION_MS,
-      socketTimeoutMS: SOCKET_TIMEOUT_MS,
-      bufferCommands: false,
-      autoCreate: false,
-      autoIndex: false,
-    })
-    .asPromise();
+  const connection = await mongoose.createConnection(url, connectionOptions(url)).asPromise();
   const models = defineModels(connection);
   const count = async (_id: string, update: object): Promise<number> =>
     (await models.counters.findOneAndUpdate({ _id }, update, { upsert: true, returnDocument: 'after' }).lean())!.count;
