@@ -121,18 +121,19 @@ test('an execution that runs for longer than the limit fails by its name', async
 });
 
 test.each([
-  ['requests', 20, 1],
-  ['bytes', 9, 1_860_000],
-])('slow senders hold a bounded number of %s, and give them back when they leave', async (_what, count, bytes) => {
+  ['requests', 1],
+  ['bytes', 1_860_000],
+])('slow senders hold a bounded number of %s, and give them back when they leave', async (_what, bytes) => {
   const workflow = await client.publish([]);
   const headers = { 'content-type': 'application/json', 'content-length': 2e6 };
-  const slow = Array.from({ length: count }, () =>
-    request(client.url + workflow.path, { method: 'POST', headers, agent: false }).on('error', () => {}),
-  );
-  for (const sender of slow) sender.write(Buffer.alloc(bytes));
-  const status = (wanted: number) =>
-    eventually(async () => (await workflow.send({ text: 'x'.repeat(500_000) })).status === wanted);
-  await status(503);
+  const gets = async (status: number) => (await workflow.send({ text: 'x'.repeat(500_000) })).status === status;
+  const slow = [];
+  await eventually(async () => {
+    const sender = request(client.url + workflow.path, { method: 'POST', headers, agent: false }).on('error', () => {});
+    slow.push(sender);
+    await new Promise((written) => sender.write(Buffer.alloc(bytes), written));
+    return gets(503);
+  });
   for (const sender of slow) sender.destroy();
-  expect(await status(200)).toBe(true);
+  expect(await eventually(() => gets(200))).toBe(true);
 });

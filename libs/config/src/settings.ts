@@ -47,6 +47,8 @@ export const settings = z.object({
     .regex(/^mongodb(\+srv)?:\/\/\S+$/, 'expected mongodb://host:port/database')
     .optional()
     .describe('MongoDB. The database is `millrace` unless the URL names one. TLS and the login go in the URL.'),
+  s3Bucket: z.string().optional().describe('Keeps files and large outputs in S3, with the standard `AWS_*` login.'),
+  s3Endpoint: z.url().optional().describe("The URL of an S3-compatible server. Default: Amazon's."),
   egressAllow: list.default([]).describe('Hosts and ranges that workflows may reach although they are private.'),
   fileFolders: list.default([]).describe('Folders that workflows may read, write and watch.'),
   timezone: z

@@ -3,3 +3,4 @@ export * from './mongo.ts';
 export * from './nats.ts';
 export * from './program.ts';
 export * from './server.ts';
+export * from './conda.ts';

@@ -1,5 +1,5 @@
 import mongoose, { type mongo } from 'mongoose';
-import { run } from './program.ts';
+import { fromCondaForge } from './conda.ts';
 import { LOOPBACK, type ServerKind } from './server.ts';
 
 const REPLICA_SET = 'millrace';
@@ -25,10 +25,7 @@ export const MONGO: ServerKind = {
   program: {
     name: 'mongodb',
     executable: 'bin/mongod',
-    tools: ['micromamba', 'mamba', 'conda'],
-    async install(conda, folder) {
-      await run(conda, ['create', '-y', '-q', '-p', folder, '--override-channels', '-c', 'conda-forge', 'mongodb=8.0']);
-    },
+    ...fromCondaForge('mongodb=8.0'),
     advice: 'Install MongoDB 8 or micromamba, or set MILLRACE_MONGO_URL',
   },
   image: 'mongo:8.0',

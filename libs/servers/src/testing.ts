@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { StartedTestContainer } from 'testcontainers';
 import type { Child } from './child.ts';
+import { MINIO } from './minio.ts';
 import { MONGO } from './mongo.ts';
 import { NATS } from './nats.ts';
 import { findProgram, run } from './program.ts';
@@ -91,3 +92,5 @@ async function startServer(kind: ServerKind): Promise<TestServer> {
 /** The URL names no database. */
 export const startMongo = (): Promise<TestServer> => startServer(MONGO);
 export const startNats = (): Promise<TestServer> => startServer(NATS);
+export const startMinio = (): Promise<TestServer> => startServer(MINIO);
+export { MINIO_LOGIN } from './minio.ts';

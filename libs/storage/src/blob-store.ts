@@ -3,6 +3,7 @@ import { buffer } from 'node:stream/consumers';
 import { Batcher } from '@millrace/concurrency';
 import { executionOf } from '@millrace/journal';
 import type { StreamingBlobs } from '@millrace/node-kit';
+import { Outage } from '@millrace/workflow';
 import { readsById } from './by-id.ts';
 import type { Chunks, StoredRecord } from './ports.ts';
 
@@ -69,6 +70,11 @@ export class BlobStore {
 
   async #read(journal: string, key: string): Promise<Uint8Array> {
     const chunk = await this.#reads.add(`${executionOf(journal)}/${key}`);
+    if (chunk && hash('sha256', chunk.bytes, 'base64url') !== key) {
+      throw new Outage(
+        'A stored file does not match its hash. If it was stored with MILLRACE_S3_BUCKET, set that here too',
+      );
+    }
     if (!chunk) throw new Error(`The execution has no file or output with the key "${key}"`);
     return chunk.bytes;
   }

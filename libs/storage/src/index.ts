@@ -1,22 +1,28 @@
 import type { MongoFacts } from './mongo/examination.ts';
+import type { Driver } from './ports.ts';
+import type { BucketSettings } from './s3/bucket.ts';
 import { Storage } from './storage.ts';
 
 export type { StreamingBlobs } from './blob-store.ts';
 export type { FirstEvent } from './event-keys.ts';
-export type { MongoFacts };
+export type { BucketSettings, MongoFacts };
 export * from './ports.ts';
 export * from './storage.ts';
 
 // Each driver loads only where it is used.
 
-export async function openSqlite(file: string): Promise<Storage> {
-  const { sqliteDriver } = await import('./sqlite/driver.ts');
-  return new Storage(sqliteDriver(file));
+async function storageOn(driver: Driver, bucket: BucketSettings | undefined): Promise<Storage> {
+  return new Storage(bucket ? (await import('./s3/bucket.ts')).withBucket(driver, bucket) : driver);
 }
 
-export async function openMongo(url: string): Promise<Storage> {
+export async function openSqlite(file: string, bucket?: BucketSettings): Promise<Storage> {
+  const { sqliteDriver } = await import('./sqlite/driver.ts');
+  return storageOn(sqliteDriver(file), bucket);
+}
+
+export async function openMongo(url: string, bucket?: BucketSettings): Promise<Storage> {
   const { mongoDriver } = await import('./mongo/driver.ts');
-  return new Storage(await mongoDriver(url));
+  return storageOn(await mongoDriver(url), bucket);
 }
 
 export async function examineMongo(url: string): Promise<MongoFacts> {

@@ -1,27 +1,37 @@
 import { randomUUID } from 'node:crypto';
-import { mkdtempSync, rmSync } from 'node:fs';
+import { existsSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { S3 } from '@aws-sdk/client-s3';
 import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, jest, test } from '@jest/globals';
 import { executionIdAt, recordAfter, startRecord } from '@millrace/journal';
-import { startMongo, type TestServer } from '@millrace/servers/testing';
+import { MINIO_LOGIN, startMinio, startMongo, type TestServer } from '@millrace/servers/testing';
 import { type ExecutionRow, newExecution, openMongo, openSqlite, type Storage } from './index.ts';
 
 jest.setTimeout(300_000);
 
 let mongo: TestServer;
+let minio: TestServer;
+let s3: S3;
 let folder: string;
 beforeAll(async () => {
   folder = mkdtempSync(join(tmpdir(), 'millrace-storage-'));
-  mongo = await startMongo();
+  [mongo, minio] = await Promise.all([startMongo(), startMinio()]);
+  Object.assign(process.env, MINIO_LOGIN);
+  s3 = new S3({ endpoint: minio.url, forcePathStyle: true, region: 'us-east-1' });
 });
 afterAll(async () => {
   rmSync(folder, { recursive: true });
-  await mongo.stop();
+  s3.destroy();
+  await Promise.all([mongo.stop(), minio.stop()]);
 });
 
 const drivers = {
   SQLite: (name: string) => openSqlite(join(folder, name)),
+  'SQLite with S3': async (name: string) => {
+    if (!existsSync(join(folder, name))) await s3.createBucket({ Bucket: name });
+    return openSqlite(join(folder, name), { bucket: name, endpoint: minio.url });
+  },
   MongoDB: (name: string) => {
     const url = new URL(mongo.url);
     url.pathname = name;
@@ -302,4 +312,16 @@ describe.each(Object.entries(drivers))('%s', (_name, open) => {
     expect(await storage.lastRecord(id(1))).toEqual(record);
     expect(await storage.crashes.add('step', -1)).toBe(1);
   });
+});
+
+test('a large file lives in the bucket, is never read without it, and goes with its execution', async () => {
+  const name = randomUUID();
+  const [storage, without] = [await drivers['SQLite with S3'](name), await drivers.SQLite(name)];
+  const objects = async () => (await s3.listObjectsV2({ Bucket: name })).KeyCount;
+  const key = await storage.blobs(id(1)).put(Buffer.alloc(100_000));
+  expect(await objects()).toBe(1);
+  await expect(without.blobs(id(1)).get(key)).rejects.toThrow('MILLRACE_S3_BUCKET');
+  await storage.remove({ id: id(1) });
+  expect(await objects()).toBe(0);
+  await Promise.all([storage.close(), without.close()]);
 });

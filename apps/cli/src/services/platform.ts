@@ -5,7 +5,7 @@ import { CONFIG, type Config } from '@millrace/config';
 import { Cipher } from '@millrace/credentials';
 import { Bus, InProcessBus } from '@millrace/messaging';
 import { builtInNodes } from '@millrace/nodes';
-import { openMongo, openSqlite, Storage } from '@millrace/storage';
+import { type BucketSettings, openMongo, openSqlite, Storage } from '@millrace/storage';
 import { Log, Metrics, Tracing } from '@millrace/telemetry';
 import { type DynamicModule, Module } from '@nestjs/common';
 
@@ -25,9 +25,9 @@ export interface Platform {
 }
 
 /** A service may start before its database. A wrong URL, login or format does not pass by waiting. */
-function openMongoPatiently(url: string, log: Log): Promise<Storage> {
+function openMongoPatiently(url: string, bucket: BucketSettings | undefined, log: Log): Promise<Storage> {
   return retry(
-    () => openMongo(url),
+    () => openMongo(url, bucket),
     (error) => {
       const isAway = /ServerSelection|Network/.test((error as Error).name);
       if (isAway) log.warn('Waiting for MongoDB', error);
@@ -39,10 +39,11 @@ function openMongoPatiently(url: string, log: Log): Promise<Storage> {
 export async function openPlatform(name: PlatformName, service: string, config: Config): Promise<Platform> {
   const log = new Log(service, config.logLevel);
   const tracing = await Tracing.fromEnvironment(service);
+  const bucket = config.s3Bucket ? { bucket: config.s3Bucket, endpoint: config.s3Endpoint } : undefined;
   const isEmbedded = name === 'embedded';
   const storage = await (isEmbedded
-    ? openSqlite(join(config.dataDir, 'millrace.sqlite'))
-    : openMongoPatiently(config.mongoUrl!, log));
+    ? openSqlite(join(config.dataDir, 'millrace.sqlite'), bucket)
+    : openMongoPatiently(config.mongoUrl!, bucket, log));
   const cipher = new Cipher(config.encryptionKey, config.otherEncryptionKeys);
   const catalog = new Catalog(storage.documents, builtInNodes, cipher);
   await catalog.keyCheck.require().catch(async (error: unknown) => {

@@ -1,0 +1,67 @@
+import { DeleteObjectCommand, GetObjectCommand, PutObjectCommand, S3Client } from '@aws-sdk/client-s3';
+import type { Driver, StoredRecord } from '../ports.ts';
+
+// Every chunk keeps its entry in the database, which is what lists an execution's chunks. The entry of one that is in
+// the bucket has this in place of its bytes. So a bucket can be added to a store that already holds chunks.
+const IN_BUCKET = Buffer.from('millrace:in-bucket:5c1d7a90e4b34f6d');
+/** A smaller chunk is cheaper to keep in the database than to fetch. */
+const SMALLEST_OBJECT = 64 * 1024;
+const ENTRIES_PER_PAGE = 100;
+const TIMEOUTS = { connectionTimeout: 5000, requestTimeout: 30_000, throwOnRequestTimeout: true };
+
+export interface BucketSettings {
+  bucket: string;
+  /** For a server other than Amazon's. */
+  endpoint?: string;
+}
+
+/** The driver with its large chunks in S3. An object is written before its entry, and removed before it too. */
+export function withBucket(driver: Driver, { bucket: Bucket, endpoint }: BucketSettings): Driver {
+  const client = new S3Client({
+    ...(endpoint && { endpoint, forcePathStyle: true, region: process.env.AWS_REGION ?? 'us-east-1' }),
+    requestHandler: TIMEOUTS,
+  });
+  const { chunks, executions } = driver;
+
+  async function store({ id, bytes }: StoredRecord): Promise<StoredRecord> {
+    if (bytes.length < SMALLEST_OBJECT && !IN_BUCKET.equals(bytes)) return { id, bytes };
+    await client.send(new PutObjectCommand({ Bucket, Key: id, Body: bytes }));
+    return { id, bytes: IN_BUCKET };
+  }
+
+  async function load({ id, bytes }: StoredRecord): Promise<StoredRecord> {
+    if (!IN_BUCKET.equals(bytes)) return { id, bytes };
+    const { Body } = await client.send(new GetObjectCommand({ Bucket, Key: id }));
+    return { id, bytes: await Body!.transformToByteArray() };
+  }
+
+  async function removeObjects(execution: string): Promise<void> {
+    for (let after = ''; ;) {
+      const entries = await chunks.page(`${execution}/`, after, ENTRIES_PER_PAGE);
+      const objects = entries.filter(({ bytes }) => IN_BUCKET.equals(bytes));
+      await Promise.all(objects.map(({ id }) => client.send(new DeleteObjectCommand({ Bucket, Key: id }))));
+      if (entries.length < ENTRIES_PER_PAGE) return;
+      after = entries.at(-1)!.id;
+    }
+  }
+
+  return {
+    ...driver,
+    chunks: {
+      put: async (batch) => chunks.put(await Promise.all(batch.map(store))),
+      get: async (ids) => Promise.all((await chunks.get(ids)).map(load)),
+      page: async (...range) => Promise.all((await chunks.page(...range)).map(load)),
+    },
+    executions: {
+      ...executions,
+      remove: async (ids) => {
+        await Promise.all(ids.map(removeObjects));
+        await executions.remove(ids);
+      },
+    },
+    close: async () => {
+      client.destroy();
+      await driver.close();
+    },
+  };
+}
