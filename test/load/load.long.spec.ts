@@ -2,22 +2,21 @@ import { expect, jest, test } from '@jest/globals';
 import { Client } from '../harness/client.ts';
 import { type Instance, startMillrace } from '../harness/instance.ts';
 import { node, set } from '../harness/workflows.ts';
-import { countOf, flood, reach, residentMb } from './load.ts';
+import { countOf, flood, liveMb, reach, WITH_PROBE } from './load.ts';
 
 jest.setTimeout(1_800_000);
 
 const SERVICES = ['gateway-1', 'orchestrator-1', 'worker-1'];
-const memoryOf = (millrace: Instance) =>
-  Promise.all(SERVICES.map(async (name) => residentMb(await millrace.pid(name))));
+const memoryOf = (millrace: Instance) => Promise.all(SERVICES.map((name) => liveMb(millrace, name)));
 const growth = (before: number[], after: number[]) => after.map((mb, index) => Math.round(mb - before[index]!));
 
 test('100,000 waiting executions take no memory, survive a restart of everything, and all finish', async () => {
-  await using millrace = await startMillrace(['cluster']);
+  await using millrace = await startMillrace(['cluster'], {}, WITH_PROBE);
   const client = new Client(millrace.url);
   const wait = node('Wait', 'wait', 1.1, { resume: 'specificTime', dateTime: '={{ $vars.wakeAt }}' });
   const { body: variable } = await client.api('POST', '/variables', { key: 'wakeAt', value: '2999-01-01T00:00:00Z' });
 
-  // The same load first, so that heaps have their working size, and its pace tells when the others can be woken.
+  // The same load first, so that code is compiled and caches are filled, and its pace tells when the others can be woken.
   const warmUp = await client.publish([wait]);
   const began = Date.now();
   await flood(client, warmUp.path, 20_000);
@@ -39,7 +38,7 @@ test('100,000 waiting executions take no memory, survive a restart of everything
 });
 
 test('under more load than it can run, memory stays flat and every event finishes afterwards', async () => {
-  await using millrace = await startMillrace(['cluster']);
+  await using millrace = await startMillrace(['cluster'], {}, WITH_PROBE);
   const client = new Client(millrace.url);
   const workflow = await client.publish(
     Array.from({ length: 60 }, (_, index) => set(`Set ${index}`, '={{ $execution.id }}')),
@@ -51,5 +50,5 @@ test('under more load than it can run, memory stays flat and every event finishe
   console.log(`Growth with a backlog of ${backlog} of 60,000, in MB: ${grown.join(', ')}`);
   await reach(client, workflow.id, 'success', 60_000);
   expect(backlog).toBeGreaterThan(30_000);
-  expect(Math.max(...grown)).toBeLessThan(50);
+  expect(Math.max(...grown)).toBeLessThan(20);
 });

@@ -1,8 +1,9 @@
-import { readFile } from 'node:fs/promises';
+import { readFile, rm } from 'node:fs/promises';
 import { retry } from '@millrace/concurrency';
 import { Pool } from 'undici';
 import { until } from '../lib/api.mjs';
-import type { Client } from '../harness/client.ts';
+import { type Client, eventually } from '../harness/client.ts';
+import type { Instance } from '../harness/instance.ts';
 
 /** Sends as fast as the gateway takes them. One that `insists` sends an event again under its key until it gets 200. */
 export async function flood(client: Client, path: string, count: number, { insists = false, connections = 64 } = {}) {
@@ -37,6 +38,18 @@ export function reach(client: Client, workflowId: string, status: string, count:
   );
 }
 
-export async function residentMb(pid: number): Promise<number> {
-  return Number(/VmRSS:\s+(\d+)/.exec(await readFile(`/proc/${pid}/status`, 'utf8'))![1]) / 1024;
+export const WITH_PROBE = {
+  environment: {
+    ...process.env,
+    NODE_OPTIONS: `--expose-gc --import=${new URL('memory-probe.mjs', import.meta.url).href}`,
+  },
+};
+
+/** Of a member of a cluster that was started `WITH_PROBE`. */
+export async function liveMb(millrace: Instance, member: string): Promise<number> {
+  const pid = await millrace.pid(member);
+  const file = millrace.file(`memory-${pid}`);
+  await rm(file, { force: true });
+  process.kill(pid, 'SIGUSR2');
+  return Number(await eventually(() => readFile(file, 'utf8').catch(() => ''))) / 1e6;
 }
