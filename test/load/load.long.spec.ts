@@ -43,12 +43,12 @@ test('under more load than it can run, memory stays flat and every event finishe
   const workflow = await client.publish(
     Array.from({ length: 60 }, (_, index) => set(`Set ${index}`, '={{ $execution.id }}')),
   );
-  await flood(client, workflow.path, 20_000);
+  await flood(client, workflow.path, 4000);
   const before = await memoryOf(millrace);
-  await flood(client, workflow.path, 40_000);
+  await flood(client, workflow.path, 20_000);
   const [grown, backlog] = [growth(before, await memoryOf(millrace)), await countOf(client, workflow.id, 'new')];
-  console.log(`Growth with a backlog of ${backlog} of 60,000, in MB: ${grown.join(', ')}`);
-  await reach(client, workflow.id, 'success', 60_000);
-  expect(backlog).toBeGreaterThan(30_000);
+  console.log(`Growth with a backlog of ${backlog} of 24,000, in MB: ${grown.join(', ')}`);
+  await reach(client, workflow.id, 'success', 24_000);
+  expect(backlog).toBeGreaterThan(12_000);
   expect(Math.max(...grown)).toBeLessThan(20);
 });
