@@ -12,6 +12,9 @@ x-service: &service
     MILLRACE_MONGO_URL: mongodb://mongo:27017/?replicaSet=millrace
     MILLRACE_NATS_URL: nats://nats:4222
     MILLRACE_METRICS_PORT: '9464'
+    OTEL_EXPORTER_OTLP_ENDPOINT: http://jaeger:4318
+    OTEL_TRACES_SAMPLER: parentbased_traceidratio
+    OTEL_TRACES_SAMPLER_ARG: ${OTEL_TRACES_SAMPLER_ARG:-1}
   depends_on:
     mongo: { condition: service_healthy }
     nats: { condition: service_started }
@@ -62,5 +65,35 @@ services:
           if (!db.hello().setName) rs.initiate({ _id: 'millrace', members: [{ _id: 0, host: 'mongo:27017' }] });
           quit(db.hello().isWritablePrimary ? 0 : 1);
 
+  prometheus:
+    image: prom/prometheus:v3.5.0
+    volumes:
+      - ./prometheus.yaml:/etc/prometheus/prometheus.yml:ro
+      - ../helm/millrace/files/alerts.yaml:/etc/prometheus/alerts.yaml:ro
+      - prometheus:/prometheus
+    ports: ['127.0.0.1:9090:9090']
+    restart: unless-stopped
+
+  # It keeps traces in memory.
+  jaeger:
+    image: jaegertracing/jaeger:2.10.0
+    ports: ['127.0.0.1:16686:16686']
+    restart: unless-stopped
+
+  grafana:
+    image: grafana/grafana:12.1.0
+    environment:
+      GF_SECURITY_ADMIN_PASSWORD: ${GRAFANA_PASSWORD:?Set it in deploy/.env}
+      GF_DASHBOARDS_DEFAULT_HOME_DASHBOARD_PATH: /etc/millrace/dashboards/overview.json
+    volumes:
+      - ./grafana/sources.yaml:/etc/grafana/provisioning/datasources/millrace.yaml:ro
+      - ./grafana/dashboards.yaml:/etc/grafana/provisioning/dashboards/millrace.yaml:ro
+      - ../helm/millrace/files/dashboards:/etc/millrace/dashboards:ro
+      - grafana:/var/lib/grafana
+    ports: ['127.0.0.1:3000:3000']
+    restart: unless-stopped
+
 volumes:
   mongo:
+  prometheus:
+  grafana:

@@ -19,6 +19,7 @@ const TASKS = {
   'docs:nodes': {
     node: ['--experimental-transform-types', '--disable-warning=ExperimentalWarning', 'scripts/document-nodes.js'],
   },
+  'chart:files': { node: ['scripts/generate-chart-files.js'] },
   nx: { node: ['node_modules/.bin/nx'] },
 };
 

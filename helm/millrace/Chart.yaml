@@ -4,3 +4,4 @@ description: A durable workflow execution cluster that runs n8n's workflows unch
 type: application
 version: 0.1.0
 appVersion: 0.1.0
+kubeVersion: '>=1.27.0-0'

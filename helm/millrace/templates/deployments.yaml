@@ -1,13 +1,3 @@
-{{- $repository := required "Set image.repository to where you pushed the image" .Values.image.repository }}
-{{- $secret := required "Set existingSecret to a Secret that holds the keys and the servers' URLs" .Values.existingSecret }}
-{{- $settings := dict "MILLRACE_HOST" "0.0.0.0" "MILLRACE_PORT" "5678" "MILLRACE_METRICS_PORT" "9464" }}
-{{- $secrets := list "MILLRACE_API_KEY" "MILLRACE_ENCRYPTION_KEY" "MILLRACE_MONGO_URL" "MILLRACE_NATS_URL" }}
-{{- range $name, $value := .Values.settings }}
-{{- if hasKey $settings $name }}{{ fail (printf "settings.%s is fixed by the chart" $name) }}{{ end }}
-{{- if has $name $secrets }}{{ fail (printf "settings.%s belongs in the Secret" $name) }}{{ end }}
-{{- /* toString would write a large number with an exponent. */}}
-{{- $_ := set $settings $name (ternary $value (toJson $value) (kindIs "string" $value)) }}
-{{- end }}
 {{- range $role := list "gateway" "orchestrator" "worker" }}
 {{- $labels := include "millrace.labels" (list $ $role) }}
 {{- $own := get $.Values $role }}
@@ -18,7 +8,9 @@ metadata:
   name: {{ include "millrace.name" $ }}-{{ $role }}
   labels: {{- $labels | nindent 4 }}
 spec:
+  {{- if not (or $own.autoscaling.enabled (and (eq $role "worker") $.Values.keda.enabled)) }}
   replicas: {{ $own.replicas }}
+  {{- end }}
   strategy:
     rollingUpdate: { maxUnavailable: 0, maxSurge: 1 }
   selector:
@@ -26,40 +18,45 @@ spec:
   template:
     metadata:
       labels: {{- $labels | nindent 8 }}
-      annotations:
-        prometheus.io/scrape: "true"
-        prometheus.io/port: {{ quote $settings.MILLRACE_METRICS_PORT }}
+      annotations: {{ toJson $.Values.podAnnotations }}
     spec:
+      {{- with $.Values.serviceAccountName }}
+      serviceAccountName: {{ quote . }}
+      {{- end }}
       automountServiceAccountToken: false
       # A Service named millrace would set MILLRACE_PORT and others.
       enableServiceLinks: false
+      # The pause before a stop, and 25 s to commit what is in hand.
       terminationGracePeriodSeconds: 35
       imagePullSecrets: {{ toJson $.Values.image.pullSecrets }}
       securityContext:
         runAsNonRoot: true
+        runAsUser: 1000
+        runAsGroup: 1000
+        fsGroup: 1000
         seccompProfile: { type: RuntimeDefault }
+      nodeSelector: {{ toJson $own.nodeSelector }}
+      tolerations: {{ toJson $own.tolerations }}
+      affinity: {{ toJson $own.affinity }}
       topologySpreadConstraints:
+        {{- range list "kubernetes.io/hostname" "topology.kubernetes.io/zone" }}
         - maxSkew: 1
-          topologyKey: kubernetes.io/hostname
+          topologyKey: {{ . }}
           whenUnsatisfiable: ScheduleAnyway
           labelSelector:
             matchLabels: {{- $labels | nindent 14 }}
+        {{- end }}
       containers:
         - name: {{ $role }}
-          image: {{ printf "%s:%v" $repository (default $.Chart.AppVersion $.Values.image.tag) | quote }}
+          image: {{ printf "%s:%v" $.Values.image.repository (default $.Chart.AppVersion $.Values.image.tag) | quote }}
           args: [{{ $role }}]
-          env:
-            {{- range $name, $value := $settings }}
-            - { name: {{ quote $name }}, value: {{ quote $value }} }
-            {{- end }}
-            {{- range $secrets }}
-            - name: {{ . }}
-              valueFrom:
-                secretKeyRef: { name: {{ quote $secret }}, key: {{ . }} }
-            {{- end }}
+          imagePullPolicy: {{ $.Values.image.pullPolicy }}
+          env: {{- include "millrace.env" $ | trim | nindent 12 }}
+          envFrom:
+            - secretRef: { name: {{ include "millrace.secret" $ | quote }} }
           ports:
-            - { name: http, containerPort: {{ $settings.MILLRACE_PORT }} }
-            - { name: metrics, containerPort: {{ $settings.MILLRACE_METRICS_PORT }} }
+            - { name: http, containerPort: 5678 }
+            - { name: metrics, containerPort: 9464 }
           startupProbe:
             httpGet: { path: /healthz, port: http }
             periodSeconds: 2
@@ -79,12 +76,18 @@ spec:
               exec: { command: [sleep, "5"] }
           {{- end }}
           resources: {{ toJson $own.resources }}
-          securityContext:
-            allowPrivilegeEscalation: false
-            readOnlyRootFilesystem: true
-            capabilities: { drop: [ALL] }
-          volumeMounts:
-            - { name: tmp, mountPath: /tmp }
-      volumes:
-        - { name: tmp, emptyDir: {} }
+          securityContext: {{- include "millrace.restricted" $ | nindent 12 }}
+          volumeMounts: {{ prepend $.Values.volumeMounts (dict "name" "tmp" "mountPath" "/tmp") | toJson }}
+      volumes: {{ prepend $.Values.volumes (dict "name" "tmp" "emptyDir" dict) | toJson }}
+---
+apiVersion: policy/v1
+kind: PodDisruptionBudget
+metadata:
+  name: {{ include "millrace.name" $ }}-{{ $role }}
+  labels: {{- $labels | nindent 4 }}
+spec:
+  maxUnavailable: 1
+  unhealthyPodEvictionPolicy: AlwaysAllow
+  selector:
+    matchLabels: {{- $labels | nindent 6 }}
 {{- end }}
