@@ -4,3 +4,4 @@ export * from './nats.ts';
 export * from './program.ts';
 export * from './server.ts';
 export * from './conda.ts';
+export * from './debian.ts';
