@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os';
 import { jsc } from './scripts/swc-options.js';
 
 const LONG = '**/*.long.spec.ts';
@@ -17,6 +18,8 @@ const onOneBuild = {
 };
 
 export default {
+  // Jest would leave a core free, though these suites spend much of their time waiting for services.
+  maxWorkers: Math.min(availableParallelism(), 4),
   projects: [
     project('unit', ['apps', 'libs'], ['**/*.spec.ts', `!${LONG}`]),
     { ...project('system', ['test'], ['**/*.spec.ts', `!${LONG}`]), ...onOneBuild },
