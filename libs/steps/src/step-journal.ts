@@ -28,6 +28,12 @@ export class BodyCache {
   set(journal: string, seq: number, body: OpenBody): void {
     this.#bodies.set(`${journal}:${seq}`, body);
   }
+
+  /** For a journal that has ended or is suspended. What lies further back leaves when the room is needed. */
+  forget(journal: string, lastSeq: number): void {
+    for (let seq = Math.max(0, lastSeq - RECORDS_PER_LOAD); seq < lastSeq; seq++)
+      this.#bodies.delete(`${journal}:${seq}`);
+  }
 }
 
 /** A journal as one step sees it: earlier records load on demand, and new entries gather for the next. */

@@ -123,7 +123,8 @@ export class StepRunner {
       record,
       report: step.report,
       remember: () => {
-        if (next.kind === 'end' || (next.kind === 'wait' && next.suspended)) return;
+        if (next.kind === 'end' || (next.kind === 'wait' && next.suspended))
+          return this.#cache.forget(journal.id, journal.seq);
         journal.share();
         this.#cache.set(journal.id, journal.seq, { ...body, size: sealed.size });
       },
