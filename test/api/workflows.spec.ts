@@ -137,3 +137,32 @@ test('a changed variable is in effect when the API answers', async () => {
   expect((await client.api('PUT', `/variables/${body.id}`, { key: 'region', value: 'south' })).status).toBe(204);
   expect((await workflow.send()).body).toEqual({ v: 'south' });
 });
+
+test('archiving a paused workflow does not run its backlog', async () => {
+  const workflow = await client.publish([], { settings: { paused: true } });
+  await workflow.send();
+  await client.api('POST', `/workflows/${workflow.id}/archive`);
+  await client.reaches((await (await client.publish([node('Wait', 'wait', 1.1, { amount: 2 })])).send()).id, 'success');
+  expect(await client.executionsOf(workflow.id)).toMatchObject([{ status: 'new' }]);
+});
+
+test('a workflow whose detached job goes on is not deleted', async () => {
+  const child = await client.save([called(), waitForRequest()]);
+  const workflow = await client.publish([subWorkflow('Sub', child, { waitForSubWorkflow: false })]);
+  await client.reaches((await workflow.send()).id, 'success');
+  await client.api('POST', `/workflows/${workflow.id}/unpublish`);
+  expect((await client.api('DELETE', `/workflows/${workflow.id}`)).body.code).toBe('unfinished');
+});
+
+test('an answer whose headers cannot be sent is a 500, and the gateway goes on', async () => {
+  const workflow = await client.publish([], { webhook: { options: { allowedOrigins: 'https://пример.example' } } });
+  const statuses = [
+    (await workflow.send({}, { origin: 'https://example.com' })).status,
+    (await workflow.send()).status,
+  ];
+  expect(statuses).toEqual([500, 200]);
+});
+
+test('a stranger cannot send a large body to the API', async () => {
+  expect((await new Client(client.url, {}).api('POST', '/session', { email: 'x'.repeat(5000) })).status).toBe(413);
+});

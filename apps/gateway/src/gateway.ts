@@ -58,7 +58,9 @@ export async function createGateway(root: DynamicModule, options: NestApplicatio
 
   const door: WebhookDoor = app.get(WebhookDoor);
   const serve: RequestListener = (request, response) =>
-    void (WebhookDoor.serves(request) ? door.serve(request, response) : serveApi(request, response));
+    void (WebhookDoor.serves(request)
+      ? door.serve(request, response).catch(() => response.destroy())
+      : serveApi(request, response));
   server.on('request', serve).on('checkContinue', (request, response) => {
     // A webhook asks for the body only when it has accepted the sender.
     if (!WebhookDoor.serves(request)) response.writeContinue();

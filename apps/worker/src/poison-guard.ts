@@ -26,17 +26,19 @@ export class PoisonGuard {
   /** For a step that may have run before. Gives nothing when it is given up. */
   async runSuspect<Result>({ journal, seq }: StepMessage, run: Run<Result>): Promise<Result | undefined> {
     const id = recordId(journal, seq);
-    const count = await this.storage.crashes.add(id, 1).catch((error: unknown) => {
-      // It may have counted. A count that is too low only gives a step more tries.
-      this.#discount(id);
-      throw error;
-    });
+    const count = (await this.storage.crashes.add(id, 0)) + 1;
     if (count >= GIVEN_UP_FROM) return undefined;
-    try {
-      return await (count >= ALONE_FROM ? this.#gate.alone(() => run(true)) : this.run(run));
-    } finally {
-      this.#discount(id);
-    }
+    // Counted inside the gate, or steps that only wait behind a poison one would share its crashes.
+    const counted = async (careful: boolean): Promise<Result> => {
+      try {
+        // If this fails it may have counted. A count that is too low only gives a step more tries.
+        await this.storage.crashes.add(id, 1);
+        return await run(careful);
+      } finally {
+        this.#discount(id);
+      }
+    };
+    return count >= ALONE_FROM ? this.#gate.alone(() => counted(true)) : this.run(counted);
   }
 
   /** The result is not held up for it, and an outage of the database only puts it off. */

@@ -2,7 +2,7 @@ import { hash } from 'node:crypto';
 import type { Cipher } from '@millrace/credentials';
 import type { NodeType } from '@millrace/node-kit';
 import type { Documents } from '@millrace/storage';
-import { type JsonObject, NodeError, type WorkflowNode } from '@millrace/workflow';
+import { type JsonObject, NodeError, type WorkflowNode, type WorkflowSettings } from '@millrace/workflow';
 import { LRUCache } from 'lru-cache';
 import {
   type CredentialDocument,
@@ -105,6 +105,14 @@ export class Catalog {
     return once(await this.#freshness.cache(), `workflow ${workflowId}`, async () => {
       const stored = await this.workflows.get(workflowId);
       return stored && !stored.value.isArchived ? this.snapshot(stored.value.live) : undefined;
+    });
+  }
+
+  /** The settings that govern a workflow's backlog, which outlasts its being archived. */
+  async settingsOf(workflowId: string): Promise<WorkflowSettings> {
+    return once(await this.#freshness.cache(), `settings ${workflowId}`, async () => {
+      const stored = await this.workflows.get(workflowId);
+      return stored ? (await this.snapshot(stored.value.live)).settings : {};
     });
   }
 

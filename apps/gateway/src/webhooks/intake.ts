@@ -58,13 +58,14 @@ export class Intake {
 
   async #accept(exchange: Exchange, receiver: RoutedReceiver): Promise<Reply> {
     const { workflow, node } = receiver;
+    const arrival = new Arrival(this.storage, this.#ids);
+    const reception = await this.receptions.receive(exchange, receiver, arrival);
+    if ('refusal' in reception) return reception.refusal;
+    // Only now, so that strangers use up none of it.
     const { backlogLimit } = workflow.settings;
     if (backlogLimit && !(await this.backlogs.hasRoom(workflow, backlogLimit))) {
       return comeBackLater(429, `The workflow has ${backlogLimit} unfinished events, which is its backlogLimit`);
     }
-    const arrival = new Arrival(this.storage, this.#ids);
-    const reception = await this.receptions.receive(exchange, receiver, arrival);
-    if ('refusal' in reception) return reception.refusal;
 
     const { outputs, answer, idempotency } = reception;
     const { workflowId } = workflow.snapshot;

@@ -64,6 +64,8 @@ export class WebhookDoor {
       else await exchange.sendFile(reply, filesIn(this.storage.blobs(exchange.executionId!)).stream(reply.file), this);
     } catch (error) {
       if (response.headersSent) return void response.destroy();
+      // They may be what could not be sent.
+      if (error instanceof TypeError) exchange.answerHeaders = undefined;
       exchange.send((reply = this.#shown(exchange, this.#replyTo(error))), this);
     } finally {
       this.#capacity.leave(exchange.heldBytes);

@@ -103,7 +103,7 @@ export class Admission {
 
   /** Gives nothing when the lane was not as this process thought. */
   async #attempt(name: string, batch: Batch): Promise<Round | undefined> {
-    const policy = policyOf((await this.catalog.live(name))?.settings ?? {}, this.config);
+    const policy = policyOf(await this.catalog.settingsOf(name), this.config);
     const remembered = this.#lastWritten.get(name);
     this.#lastWritten.delete(name);
     const lane = remembered ?? Lane.from(await this.storage.cells.get(name));

@@ -27,6 +27,11 @@ function mayManage({ userId, scopes }: Caller, { value }: Stored<ApiKeyDocument>
   return scopes.includes('users:write') || value.userId === (userId ?? null);
 }
 
+/** Otherwise a key could outlive its own expiry and revocation. */
+function requireNoKey({ apiKeyId }: Caller): void {
+  if (apiKeyId) throw new ApiError(403, 'forbidden', "This needs a session or the instance's own key");
+}
+
 @Controller('api/v1/api-keys')
 export class ApiKeysController {
   constructor(private readonly accounts: Accounts) {}
@@ -37,6 +42,7 @@ export class ApiKeysController {
     @Body({ schema: createBody }) body: z.infer<typeof createBody>,
     @CallerOf() caller: Caller,
   ): Promise<ApiKeyView & { key: string }> {
+    requireNoKey(caller);
     const beyond = body.scopes.filter((scope) => !caller.scopes.includes(scope));
     if (beyond.length > 0)
       throw new ApiError(403, 'forbidden', `A key cannot have scopes that you lack: ${beyond.join(', ')}`);
@@ -59,6 +65,7 @@ export class ApiKeysController {
   @Delete(':id')
   @Operation('Revoke an API key', answers.apiKey)
   async revoke(@Param('id') id: string, @CallerOf() caller: Caller): Promise<ApiKeyView> {
+    if (caller.apiKeyId !== id) requireNoKey(caller);
     const key = await this.accounts.apiKeys.get(id);
     if (!key || !mayManage(caller, key)) throw notFound('API key', id);
     await this.accounts.apiKeys.remove(id);

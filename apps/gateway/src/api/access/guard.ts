@@ -14,6 +14,17 @@ export const CallerOf: () => ParameterDecorator = createParamDecorator(
   (_data, context) => context.switchToHttp().getRequest<FastifyRequest>().caller,
 );
 
+const LARGEST_PUBLIC_BODY = 4096;
+
+function requireSmallBody(headers: FastifyRequest['headers']): void {
+  if (!headers['transfer-encoding'] && Number(headers['content-length'] ?? 0) <= LARGEST_PUBLIC_BODY) return;
+  throw new ApiError(
+    413,
+    'too_large',
+    `Without a login, a body needs a Content-Length of at most ${LARGEST_PUBLIC_BODY}`,
+  );
+}
+
 /** Checks who calls before any of the body is read. It goes by the matched route, so no spelling of a path gets past. */
 export function guardRoutes(server: FastifyInstance, accounts: Accounts): void {
   server.decorateRequest('caller', undefined).addHook('onRequest', async (request) => {
@@ -23,7 +34,7 @@ export function guardRoutes(server: FastifyInstance, accounts: Accounts): void {
       : url.startsWith('/api/')
         ? 'anyone'
         : 'nothing';
-    if (required === 'nothing') return;
+    if (required === 'nothing') return requireSmallBody(headers);
     const caller = (request.caller = await accounts.callerOf(headers));
     if (!caller)
       throw new ApiError(401, 'unauthorized', 'The header X-N8N-API-KEY is missing or wrong, and there is no session');

@@ -1,5 +1,5 @@
 import { Catalog } from '@millrace/catalog';
-import { OPEN_STATUSES } from '@millrace/journal';
+import { executionOf, OPEN_STATUSES } from '@millrace/journal';
 import { Storage } from '@millrace/storage';
 import { Injectable } from '@nestjs/common';
 import { ApiError } from '../api-error.ts';
@@ -25,7 +25,7 @@ export class WorkflowRemoval {
     await this.workflows.change(workflowId, async (workflow) => {
       if (workflow.activeVersionId !== null)
         throw new ApiError(409, 'published', 'The workflow is published. Unpublish it first');
-      if (!force && (await this.storage.executions.list(unfinished, 1)).length > 0) {
+      if (!force && (await this.#hasUnfinished(workflowId))) {
         throw new ApiError(
           409,
           'unfinished',
@@ -44,5 +44,16 @@ export class WorkflowRemoval {
     ]);
     await this.catalog.workflows.remove(workflowId);
     await this.versions.removeAll(workflowId);
+  }
+
+  /** A detached job belongs to its caller's execution, whichever workflow it runs. */
+  async #hasUnfinished(workflowId: string): Promise<boolean> {
+    const statuses = [...OPEN_STATUSES];
+    if ((await this.storage.executions.list({ workflowId, statuses }, 1)).length > 0) return true;
+    for await (const jobs of this.executions.pages({ unlisted: true, statuses })) {
+      const callers = await Promise.all(jobs.map(({ id }) => this.storage.row(executionOf(id))));
+      if (callers.some((row) => row?.workflowId === workflowId)) return true;
+    }
+    return false;
   }
 }
