@@ -23,7 +23,6 @@ async function examine(): Promise<Finding[]> {
   const settings = readSettings(process.env);
   const { mongoUrl, natsUrl } = settings;
   const found = await Promise.all([
-    settingsFindings(settings),
     mongoUrl
       ? attempt('MongoDB does not answer. Check MILLRACE_MONGO_URL', async () =>
           mongoFindings(await examineMongo(mongoUrl)),
@@ -33,9 +32,9 @@ async function examine(): Promise<Finding[]> {
       ? attempt('NATS does not answer. Check MILLRACE_NATS_URL and its TLS settings', async () =>
           natsFindings(await examineNats({ ...settings, natsUrl }), settings),
         )
-      : [],
+      : Promise.resolve([]),
   ]);
-  return found.flat();
+  return [...settingsFindings(settings), ...found.flat()];
 }
 
 /** Changes nothing. Gives the exit code, which warnings leave at 0. */
