@@ -6,6 +6,8 @@ export interface History {
   /** Tells for each key whether this run is the first to add it. */
   add(keys: string[]): Promise<boolean[]>;
   size(): Promise<number>;
+  /** How many of these keys this very run has added, before its step was delivered again or retried. */
+  countOwn(keys: string[]): Promise<number>;
   /** Raises a mark to at least `value`, and gives where it stood before this run. */
   raise(mark: string, value: number): Promise<number | undefined>;
   clear(): Promise<void>;

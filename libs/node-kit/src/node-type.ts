@@ -9,6 +9,10 @@ import type { WebhookBehaviour } from './webhook.ts';
 export interface Traits {
   /** Default 1. The error output comes after these. */
   outputs?: number;
+  /** For the editor. An output without one has no label. */
+  outputNames?: string[];
+  /** For the editor. Default: 1, and none for a trigger. */
+  inputs?: number;
   /** Whether a run touches the outside world. */
   effect?: boolean;
   /** The node does not run when one of these inputs got nothing. */

@@ -32,7 +32,11 @@ export interface IncomingRequest {
   body(): Promise<Buffer>;
   /** The same in pieces, which are not kept, so nothing can read it afterwards. Throws past `maxBytes`. */
   stream(maxBytes: number): ByteStream;
+  /** Runs what makes a larger body of the one that was sent, within the gateway's memory for bodies. */
+  expand(make: () => Promise<Buffer>): Promise<Buffer>;
   limits: RequestLimits;
+  /** It came to a test URL. */
+  isTest?: boolean;
 }
 
 export interface WebhookContext<P> {

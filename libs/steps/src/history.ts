@@ -1,4 +1,5 @@
 import { hash, randomUUID } from 'node:crypto';
+import { fromBytes } from '@millrace/journal';
 import type { History } from '@millrace/node-kit';
 import type { Storage } from '@millrace/storage';
 
@@ -13,6 +14,14 @@ export function historyIn(storage: Storage, workflowId: string, node: string | u
   return {
     add: (keys) => Promise.all(keys.map(async (key) => (await storage.claim(prefix + digest(key), run)) === run)),
     size: () => storage.keys.count(prefix),
+    async countOwn(keys) {
+      let count = 0;
+      for (const key of new Set(keys)) {
+        const adder = await storage.keys.get(prefix + digest(key));
+        if (adder && fromBytes(adder) === run) count++;
+      }
+      return count;
+    },
     async raise(mark, value) {
       for (;;) {
         const cell = await storage.cells.get(prefix + mark);

@@ -28,6 +28,7 @@ export class Exchange implements IncomingRequest {
   readonly path: string;
   readonly query: string;
   params: Record<string, string> = {};
+  isTest = false;
   /** Set once an execution may exist for the request. */
   executionId: string | undefined;
   /** Set when the request is traced. */
@@ -71,6 +72,15 @@ export class Exchange implements IncomingRequest {
 
   body(): Promise<Buffer> {
     return (this.#body ??= new Promise((resolve, reject) => this.#read(resolve, reject)));
+  }
+
+  expand(make: () => Promise<Buffer>): Promise<Buffer> {
+    return this.capacity.inTurn(async () => {
+      const body = await make();
+      this.heldBytes += body.length;
+      if (!this.capacity.take(body.length)) throw new Overloaded();
+      return body;
+    });
   }
 
   async *stream(maxBytes: number): ByteStream {

@@ -6,7 +6,7 @@ import { type CompareParameters, description } from './description.ts';
 
 export const compareDatasets: NodeType<CompareParameters> = {
   description,
-  traits: () => ({ outputs: 4 }),
+  traits: () => ({ inputs: 2, outputs: 4, outputNames: ['only in A', 'same', 'different', 'only in B'] }),
   async run(context) {
     const parameters = await context.parameters();
     const pairs = parameters.mergeByFields.values ?? [];

@@ -4,6 +4,10 @@ import { description } from './description.ts';
 
 export const ifNode: NodeType<TwoWayParameters> = {
   description,
-  traits: (parameters, version) => ({ outputs: 2, problems: twoWayProblems(parameters, version) }),
+  traits: (parameters, version) => ({
+    outputs: 2,
+    outputNames: ['true', 'false'],
+    problems: twoWayProblems(parameters, version),
+  }),
   run: routeTwoWays,
 };

@@ -24,7 +24,8 @@ interface State {
 
 export const loopOverItems: NodeType<LoopParameters> = {
   description,
-  traits: (_parameters, version) => ({ outputs: version === 1 ? 1 : 2 }),
+  traits: (_parameters, version) =>
+    version === 1 ? {} : { outputs: 2, outputNames: version === 2 ? ['loop', 'done'] : ['done', 'loop'] },
   run,
 };
 

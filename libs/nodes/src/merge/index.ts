@@ -18,7 +18,7 @@ export const merge: NodeType<MergeParameters> = {
         `The parameter "numberInputs" is ${numberInputs}, but must be a whole number from 1 to ${MAX_INPUTS}`,
       );
     }
-    return { requiredInputs: mode === 'chooseBranch' ? [0, 1] : undefined, problems };
+    return { inputs: numberInputs, requiredInputs: mode === 'chooseBranch' ? [0, 1] : undefined, problems };
   },
   async run(context) {
     const parameters = await context.parameters();

@@ -28,7 +28,8 @@ export async function splitByHistory(
 }
 
 async function newKeys(history: History, keys: string[], most = DEFAULT_HISTORY_SIZE): Promise<boolean[]> {
-  if ((await history.size()) + keys.length > most) {
+  const excess = (await history.size()) + keys.length - most;
+  if (excess > 0 && excess > (await history.countOwn(keys))) {
     throw new NodeError(`The history and the input together have more than ${most} keys`, {
       description: 'Raise the option historySize, or clear the history.',
     });

@@ -7,6 +7,7 @@ export const removeDuplicates: NodeType<Parameters> = {
   description,
   traits: ({ operation }) => ({
     outputs: operation === 'removeItemsSeenInPreviousExecutions' ? 2 : 1,
+    outputNames: operation === 'removeItemsSeenInPreviousExecutions' ? ['new', 'seen'] : undefined,
     effect: operation !== 'removeDuplicateInputItems',
   }),
   async run(context) {

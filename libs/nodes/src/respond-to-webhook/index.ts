@@ -31,6 +31,7 @@ export const respondToWebhook: NodeType<Parameters> = {
   traits: (parameters, version) => ({
     responds: true,
     outputs: hasResponseOutput(parameters, version) ? 2 : 1,
+    outputNames: hasResponseOutput(parameters, version) ? ['input', 'response'] : undefined,
     credentials: parameters.respondWith === 'jwt' ? ['jwtAuth'] : [],
   }),
   run,

@@ -6,14 +6,17 @@ import { conditions, ignoreCase, looseTypeValidation } from '../conditions/prope
 export interface SwitchParameters {
   mode: 'rules' | 'expression';
   output?: unknown;
-  rules?: { values?: { conditions: Conditions }[]; rules?: (LegacyRow & { output?: number })[] };
+  rules?: {
+    values?: { conditions: Conditions; outputKey?: string }[];
+    rules?: (LegacyRow & { output?: number; outputKey?: string })[];
+  };
   // Versions 1 and 2.
   value1?: unknown;
   fallbackOutput?: number;
   outputsAmount?: number;
   // From version 3.
   numberOutputs?: number;
-  options?: { fallbackOutput?: unknown; allMatchingOutputs?: boolean };
+  options?: { fallbackOutput?: unknown; renameFallbackOutput?: string; allMatchingOutputs?: boolean };
 }
 
 const FROM_3 = { '@version': [{ _cnd: { gte: 3 } }] };

@@ -18,7 +18,7 @@ export const switchNode: NodeType<SwitchParameters> = {
     const problems = (parameters.rules?.values ?? []).flatMap(({ conditions }, index) =>
       conditionProblems(conditions, `rules.values[${index}].conditions`),
     );
-    return { outputs, problems };
+    return { outputs, outputNames: outputNames(parameters, outputs), problems };
   },
   run: (context) =>
     routeItems(context, { choose: (parameters, evaluator) => choose(parameters, evaluator, context.version) }),
@@ -29,6 +29,12 @@ function outputCount(parameters: SwitchParameters, version: number): number {
   const { numberOutputs, outputsAmount, rules, options } = parameters;
   const ruleCount = (rules?.values ?? rules?.rules)?.length ?? 0;
   return numberOutputs ?? outputsAmount ?? ruleCount + (options?.fallbackOutput === 'extra' ? 1 : 0);
+}
+
+function outputNames({ rules, options }: SwitchParameters, count: number): string[] {
+  const named: { outputKey?: string }[] = rules?.values ?? rules?.rules ?? [];
+  const names = Array.from({ length: count }, (_, index) => named[index]?.outputKey || String(index));
+  return options?.fallbackOutput === 'extra' ? names.with(-1, options.renameFallbackOutput || 'fallback') : names;
 }
 
 function choose(parameters: SwitchParameters, evaluator: Evaluator, version: number): number | number[] {

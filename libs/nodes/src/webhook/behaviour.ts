@@ -78,14 +78,18 @@ function checkResponder({ parameters, version, hasResponder }: Context): void {
   throw new Refusal(500, message);
 }
 
-function itemOf({ headers, params, query, url }: IncomingRequest, { body, binary }: Payload, login?: Login): Item {
+function itemOf(
+  { headers, params, query, url, isTest }: IncomingRequest,
+  { body, binary }: Payload,
+  login?: Login,
+): Item {
   const json = {
     headers: login ? { ...headers, [login.header]: '[redacted]' } : headers,
     params,
     query: parseQuery(query),
     body,
     webhookUrl: url,
-    executionMode: 'production',
+    executionMode: isTest ? 'test' : 'production',
   } as JsonObject;
   if (body === undefined) delete json.body;
   if (login?.claims) json.jwtPayload = login.claims;

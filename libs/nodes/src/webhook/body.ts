@@ -64,7 +64,7 @@ export async function readBody(request: IncomingRequest, context: Context): Prom
   }
 
   const sent = await request.body();
-  const bytes = isPacked && sent.length > 0 ? await unpack(sent, request) : sent;
+  const bytes = isPacked && sent.length > 0 ? await request.expand(() => unpack(sent, request)) : sent;
   if (bytes.length === 0 && !options.rawBody) return { body: {} };
   if (isForm) return readForm(Readable.from(bytes), request, context);
   let body: Json | undefined;

@@ -16,6 +16,9 @@ export type { RequestParameters } from './description.ts';
 export const webhook: NodeType<RequestParameters> = {
   description,
   trigger: { on: 'webhook' },
-  traits: (parameters) => ({ outputs: methodsOf(parameters).length, ...requestTraits(parameters) }),
+  traits: (parameters) => {
+    const methods = methodsOf(parameters);
+    return { outputs: methods.length, outputNames: methods, ...requestTraits(parameters) };
+  },
   webhook: webhookBehaviour,
 };

@@ -35,6 +35,9 @@ export function planOf(parameters: RequestParameters): Plan {
     const { responseMode, options } = parameters;
     const headers = headersFrom(options.responseHeaders?.entries ?? []);
     const origins = listed(options.allowedOrigins);
+    const unsendable = origins.find((origin) => /[^!-~]/.test(origin));
+    if (unsendable)
+      throw new NodeError(`"${unsendable}" in allowedOrigins is not an origin such as https://example.com`);
     plan = {
       methods: methodsOf(parameters),
       answer: answerOf(parameters, headers),
