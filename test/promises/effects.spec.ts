@@ -84,7 +84,7 @@ test('a step that has crashed workers runs alone and a node at a time', async ()
   const { client, worker } = await rig.startAll();
   const workflow = await client.publish([set('A', 'a'), set('B', 'b'), set('C', 'c')]);
   jest.spyOn(StepRunner.prototype, 'run').mockImplementationOnce(async ({ journal }) => {
-    await worker.storage.crashes.add(recordId(journal, 1), 2);
+    await worker.storage.counters.add(recordId(journal, 1), 2);
     throw new Outage('The worker died');
   });
   const { id } = await workflow.send();
@@ -96,7 +96,7 @@ test('a step that crashes workers even alone ends as crashed', async () => {
   const { client, worker } = await rig.startAll();
   const workflow = await client.publish([set('A', 'a')], { responseMode: 'lastNode' });
   jest.spyOn(StepRunner.prototype, 'run').mockImplementationOnce(async ({ journal }) => {
-    await worker.storage.crashes.add(recordId(journal, 1), 5);
+    await worker.storage.counters.add(recordId(journal, 1), 5);
     throw new Outage('The worker died');
   });
   const { id, status } = await workflow.send();

@@ -29,7 +29,7 @@ const TARGETS = [
   /^orchestrator.* (publish|executions.advance)/,
   /^orchestrator.* (cells.swap|executions.move|timers.remove)/,
   /^worker.* (commit|http|ack)/,
-  /^worker.* crashes.add/,
+  /^worker.* counters.add/,
 ];
 const AIMED_FAULTS: Fault[] = ['crash', 'crash', 'crash', 'freeze', 'slow', 'refuse', 'unknownOutcome'];
 const AIMED_RATES = [0.3, 0.3, 0.85];

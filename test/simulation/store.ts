@@ -1,5 +1,5 @@
 import { EventEmitter } from 'node:events';
-import { decodeRecord, type JournalRecord, recordId, type StatusUpdate } from '@millrace/journal';
+import { decodeRecord, type JournalRecord, mustBeDurable, recordId, type StatusUpdate } from '@millrace/journal';
 import { type Driver, type ExecutionRow, openSqlite, Storage, type StoredRecord } from '@millrace/storage';
 import { clock, type Process } from './clock.ts';
 import type { Faults } from './faults.ts';
@@ -12,7 +12,7 @@ const MAY_BE_LOST = new Set(['executions.markRunning', 'executions.move', 'timer
 
 function mayBeLost([port, method, [updates, , , durable]]: Call): boolean {
   if (method === 'swap') return !durable;
-  if (method === 'advance') return (updates as StatusUpdate[]).every(({ lane }) => !lane);
+  if (method === 'advance') return !(updates as StatusUpdate[]).some(mustBeDurable);
   return MAY_BE_LOST.has(`${port}.${method}`);
 }
 
@@ -72,7 +72,7 @@ export class Store extends EventEmitter<{ record: [JournalRecord]; setBack: [jou
       return fail();
     }
     clock.after(faults.latency(where), undefined, async () => {
-      if (isWrite && port !== 'crashes' && faults.strikes('duplicate', where)) await this.#apply(call);
+      if (isWrite && port !== 'counters' && faults.strikes('duplicate', where)) await this.#apply(call);
       const result = await this.#apply(call);
       if (isWrite) faults.note(`${where} ${summaryOf(args)} -> ${summaryOf(result)}`);
       clock.after(faults.latency(where), process, () => resolve(result));

@@ -26,13 +26,13 @@ export class PoisonGuard {
   /** For a step that may have run before. Gives nothing when it is given up. */
   async runSuspect<Result>({ journal, seq }: StepMessage, run: Run<Result>): Promise<Result | undefined> {
     const id = recordId(journal, seq);
-    const count = (await this.storage.crashes.add(id, 0)) + 1;
+    const count = (await this.storage.counters.add(id, 0)) + 1;
     if (count >= GIVEN_UP_FROM) return undefined;
     // Counted inside the gate, or steps that only wait behind a poison one would share its crashes.
     const counted = async (careful: boolean): Promise<Result> => {
       try {
         // If this fails it may have counted. A count that is too low only gives a step more tries.
-        await this.storage.crashes.add(id, 1);
+        await this.storage.counters.add(id, 1);
         return await run(careful);
       } finally {
         this.#discount(id);
@@ -44,7 +44,7 @@ export class PoisonGuard {
   /** The result is not held up for it, and an outage of the database only puts it off. */
   #discount(id: string): void {
     void retry(
-      () => this.storage.crashes.add(id, -1),
+      () => this.storage.counters.add(id, -1),
       () => true,
     );
   }

@@ -84,6 +84,25 @@ export class Catalog {
     return new PreparedWorkflow(id, snapshot, this.nodeTypes);
   }
 
+  draftOf(workflowId: string, document: WorkflowDocument): PreparedWorkflow {
+    const { versionId, name, nodes, connections, settings, activeVersionId } = document;
+    return this.prepare({
+      workflowId,
+      versionId,
+      name,
+      active: activeVersionId !== null,
+      nodes,
+      connections,
+      settings,
+    });
+  }
+
+  /** What a manual run calls. None for a workflow that is archived or gone. */
+  async draft(workflowId: string): Promise<PreparedWorkflow | undefined> {
+    const stored = await this.workflows.get(workflowId);
+    return stored && !stored.value.isArchived ? this.keep(this.draftOf(workflowId, stored.value)) : undefined;
+  }
+
   /** Stores a snapshot for good, since executions may refer to it. */
   keep(workflow: PreparedWorkflow): Promise<PreparedWorkflow> {
     return once(this.#prepared, workflow.id, async () => {

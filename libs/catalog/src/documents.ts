@@ -1,4 +1,4 @@
-import type { Definition, JsonObject } from '@millrace/workflow';
+import { type Definition, isObject, type Item, type JsonObject } from '@millrace/workflow';
 
 interface Dated {
   createdAt: string;
@@ -13,15 +13,18 @@ export interface WorkflowDocument extends Definition, Dated {
   versionCounter: number;
   activeVersionId: string | null;
   isArchived: boolean;
-  /** The snapshot that production runs and calls: the published version, else the draft. */
+  /** The snapshot that production runs and calls: the published version, else the draft as last released. */
   live: string;
+  hasUnpublishedChanges?: boolean;
+  /** Set while the draft's version is not in the history: when its first autosave was. */
+  unrecordedSince?: number;
   /** The claims of the published version. */
   routes: string[];
   /** Since when its watched triggers have been published as they are now. Unset when it has none in production. */
   watchedSince?: number;
   triggerCount: number;
   tagIds: string[];
-  /** `pinData`, `meta` and whatever else came with the workflow. Nothing here affects a run. */
+  /** `pinData`, `meta` and whatever else came with the workflow. Nothing here affects production. */
   kept: JsonObject;
 }
 
@@ -31,6 +34,7 @@ export interface VersionDocument extends Pick<Definition, 'nodes' | 'connections
   counter: number;
   name: string | null;
   description: string | null;
+  publishedAt?: string;
 }
 
 export interface CredentialDocument extends Dated {
@@ -57,4 +61,15 @@ export const WATCH_CLAIM = 'watch:';
 /** Through its claims, a published workflow is found without reading every other. */
 export function claimsOf(id: string, { routes, watchedSince }: WorkflowDocument): string[] {
   return watchedSince === undefined ? routes : [...routes, WATCH_CLAIM + id];
+}
+
+/** Each pinned node's items. They may have been saved as bare objects. */
+export function pinsOf({ kept: { pinData } }: WorkflowDocument): Map<string, Item[]> {
+  const pins = Object.entries(isObject(pinData) ? pinData : {});
+  return new Map(pins.flatMap(([node, items]) => (Array.isArray(items) ? [[node, items.map(asItem)]] : [])));
+}
+
+export function asItem(given: unknown): Item {
+  if (!isObject(given)) return { json: { value: given } as JsonObject };
+  return { json: isObject(given.json) ? given.json : given };
 }

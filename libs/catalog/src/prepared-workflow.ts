@@ -1,4 +1,5 @@
 import { type Failure, Plan } from '@millrace/engine';
+import type { FinalStatus, Origin } from '@millrace/journal';
 import { compileKey, type KeyOf, type NodeType, PreparedNode, type Trigger } from '@millrace/node-kit';
 import type { Definition, Graph, JsonObject, WorkflowSettings } from '@millrace/workflow';
 
@@ -55,11 +56,7 @@ export class PreparedWorkflow {
   hasResponderAfter(name: string): boolean {
     let found = this.#hasResponder.get(name);
     if (found === undefined) {
-      const reached = new Set([name]);
-      for (const each of reached) {
-        if (each !== name && this.node(each).traits.takesRequest) continue;
-        for (const { to } of this.graph.outgoing(each)) reached.add(to);
-      }
+      const reached = this.graph.reach([name], (each) => each !== name && this.node(each).traits.takesRequest === true);
       found = [...reached].some((each) => !this.graph.node(each).disabled && this.node(each).traits.responds);
       this.#hasResponder.set(name, found);
     }
@@ -70,6 +67,12 @@ export class PreparedWorkflow {
   get concurrencyKey(): KeyOf | undefined {
     const source = this.settings.concurrencyKey;
     return source ? (this.#concurrencyKey ??= compileKey('concurrencyKey', source)) : undefined;
+  }
+
+  /** Whether its settings say to keep nothing of an execution that ends like that. */
+  discards({ mode, isTest }: Origin, status: FinalStatus): true | undefined {
+    const keep = this.settings[status === 'success' ? 'saveDataSuccessExecution' : 'saveDataErrorExecution'];
+    return (keep === 'none' && mode !== 'integrated' && !isTest) || undefined;
   }
 
   /** Its own time zone, else the instance's. */

@@ -84,6 +84,9 @@ export const settings = z.object({
   maxUploadMb: count.default(1024).describe('The largest multipart request with all its files, in MiB.'),
   maxResponseMb: count.max(1024).default(256).describe('The largest reply to an outbound call, in MiB.'),
   maxCallDepth: count.max(1000).default(200).describe('How deep sub-workflow calls may nest.'),
+  maxDetachedJobs: count
+    .default(100_000)
+    .describe('Jobs that the detached jobs of one execution may start without waiting.'),
   maxNodeRuns: count.default(2_000_000).describe('Node runs in one execution. Ends an endless loop.'),
   maxItems: count.default(2_000_000).describe('Items that one node run may give.'),
   maxRunSeconds: count

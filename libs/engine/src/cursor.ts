@@ -30,6 +30,8 @@ export interface Attempt extends Task, Remarks {
   calling?: number;
   /** The node itself asked for the wait, and ends when that does. */
   paused?: true;
+  /** The job whose failure has ended this run, as it stood. A retry of the execution may go on inside it. */
+  failedCall?: Job;
 }
 
 export interface NodeMemory {
@@ -57,6 +59,8 @@ export interface Job {
   startedAt?: number;
   /** When `executionTimeout` ends the job, in epoch ms. */
   deadline?: number;
+  /** Only for the root job of a manual run. */
+  script?: EntryRef;
 }
 
 /** Where an execution stands. It holds references into the journal, never items. */

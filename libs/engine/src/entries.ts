@@ -34,6 +34,8 @@ export interface Remarks {
   logs?: string[];
   /** The node left its items unlinked, and they were linked by position. */
   linksGuessed?: true;
+  /** In a manual run, the node did not run, and this gave its outputs. */
+  givenBy?: StandIn['source'];
 }
 
 export interface NodeRun extends Remarks {
@@ -92,7 +94,29 @@ export interface LateWarning {
   message: string;
 }
 
-export type Entry = LateWarning | NodeRun | Part | DuePage | QueuePage | StaticData;
+/** What a node gives in a manual run, in place of running. */
+export interface StandIn {
+  kind: 'standIn';
+  source: 'pin' | 'event' | 'reuse';
+  outputs: Item[][];
+  /** The runs that its items' links name: there, `from.run` is a place in this list. */
+  senders?: Pick<NodeRun, 'node' | 'index'>[];
+}
+
+/** What a manual run is to do. It is the first entry of its journal. */
+export interface Script {
+  kind: 'script';
+  /** The nodes that are due at first. */
+  starts: string[];
+  /** Only what leads to this node runs, and the job ends after its run of that index. */
+  destination?: Pick<NodeRun, 'node' | 'index'>;
+  /** These hand their input on. */
+  skip: string[];
+  /** By `memoryKey`: one for all of a node's runs, or one for each. */
+  standIns: Record<string, EntryRef | EntryRef[]>;
+}
+
+export type Entry = LateWarning | NodeRun | Part | DuePage | QueuePage | StaticData | Script | StandIn;
 export type EntryOf<K extends Entry['kind']> = Extract<Entry, { kind: K }>;
 
 /** The journal as the engine sees it. */

@@ -10,3 +10,4 @@ export * from './plan.ts';
 export * from './runs.ts';
 export * from './settle.ts';
 export * from './warnings.ts';
+export * from './script.ts';

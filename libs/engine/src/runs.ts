@@ -1,4 +1,4 @@
-import type { EntryRef, Item, JsonObject } from '@millrace/workflow';
+import { type EntryRef, type Item, type JsonObject, whenLoaded } from '@millrace/workflow';
 import { type Attempt, type Job, memoryKey, type Task } from './cursor.ts';
 import { type Entries, type Failure, itemsOf, type NodeRun } from './entries.ts';
 import { deliver } from './order.ts';
@@ -26,7 +26,7 @@ export function runIndexOf(job: Job, node: string): number {
 }
 
 export function describeRun(job: Job, attempt: Attempt, now: number, outputs: Item[][], error?: Failure): NodeRun {
-  const { node, sources, startedAt = now, warnings, logs, linksGuessed } = attempt;
+  const { node, sources, startedAt = now, warnings, logs, linksGuessed, givenBy } = attempt;
   const memory = job.nodes[memoryKey(node)];
   return {
     kind: 'run',
@@ -43,6 +43,7 @@ export function describeRun(job: Job, attempt: Attempt, now: number, outputs: It
     warnings,
     logs,
     linksGuessed,
+    givenBy,
   };
 }
 
@@ -57,14 +58,31 @@ export function advance(job: Job, plan: Plan, entries: Entries, ref: EntryRef, r
   deliver(job, plan, entries, ref, run);
 }
 
-/** A node's run of that index, by default its latest. May throw `NotLoaded`. */
-export function findRun(job: Job, plan: Plan, entries: Entries, node: string, index = -1): NodeRun | undefined {
+/** Where a node's run of that index stands, by default its latest. May throw `NotLoaded`. */
+export function findRunRef(job: Job, plan: Plan, entries: Entries, node: string, index = -1): EntryRef | undefined {
   let ref = job.nodes[memoryKey(node)]?.run ?? (plan.remembers(node) ? undefined : job.lastRun);
   while (ref !== undefined) {
     const run = entries.get('run', ref);
     if (run.node !== node) ref = run.before;
-    else if (index === -1 || run.index === index) return run;
+    else if (index === -1 || run.index === index) return ref;
     else ref = run.index > index ? run.previous : undefined;
   }
   return undefined;
+}
+
+export function findRun(job: Job, plan: Plan, entries: Entries, node: string, index = -1): NodeRun | undefined {
+  const ref = findRunRef(job, plan, entries, node, index);
+  return ref === undefined ? undefined : entries.get('run', ref);
+}
+
+/** Has a job remember the latest run of each node that is `wanted`. */
+export function recallRuns(job: Job, entries: Entries, wanted: (node: string) => boolean): Promise<void> {
+  let ref = job.lastRun;
+  return whenLoaded(() => {
+    while (ref !== undefined) {
+      const { node, index, before } = entries.get('run', ref);
+      if (wanted(node)) job.nodes[memoryKey(node)] ??= { run: ref, runs: index + 1 };
+      ref = before;
+    }
+  });
 }

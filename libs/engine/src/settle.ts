@@ -13,7 +13,7 @@ export interface Running {
   node: WorkflowNode;
   /** After `executeOnce`. */
   inputs: Item[][];
-  traits: { outputs?: number; failsAsOneItem?: boolean };
+  traits: { outputs?: number; failsAsOneItem?: boolean; effect?: boolean };
 }
 
 export interface Progress {
@@ -46,16 +46,19 @@ export async function settleResults(
   const results = isWhole ? latest : joinParts([...earlier.map(({ entry }) => entry), latest]);
   const [failure] = results.failures;
   const delay = failure && retryDelay(node, attempt, results.failures);
-  if (delay !== undefined) {
+  const onError = onErrorOf(node);
+  // A retry, of the node or later of the execution, leaves out the items that are done.
+  if (delay || (failure && traits.effect && onError === 'stopWorkflow')) {
     attempt.parts = entries.add({ kind: 'part', outputs: results.outputs, failures: [] });
     attempt.indexes = results.failures.map(({ itemIndex }) => itemIndex);
     attempt.position = 0;
     attempt.carry = undefined;
+  }
+  if (delay) {
     attempt.try++;
     return delay;
   }
 
-  const onError = onErrorOf(node);
   const outputs = inferLinks(results.outputs, items.length);
   if (outputs !== results.outputs && outputs[0]!.length > 1 && items.length > 1) attempt.linksGuessed = true;
   if (onError === 'stopWorkflow') return failure ? { error: failure } : finish(running, outputs);

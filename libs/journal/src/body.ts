@@ -11,7 +11,7 @@ export interface Body {
   cursor?: Cursor;
 }
 
-const ENTRIES_PER_RECORD = 100_000;
+export const ENTRIES_PER_RECORD = 100_000;
 
 export function entryRef(seq: number, index: number): EntryRef {
   return seq * ENTRIES_PER_RECORD + index;

@@ -5,6 +5,7 @@ export * from './ids.ts';
 export * from './job-events.ts';
 export * from './outside-records.ts';
 export * from './payload.ts';
+export * from './preview.ts';
 export * from './record.ts';
 export * from './reply.ts';
 export * from './search-terms.ts';

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import type { NodeRun } from '@millrace/engine';
+import type { Entry } from '@millrace/engine';
 import { type Blobs, jsonReply, type Reply } from '@millrace/node-kit';
 import type { Item } from '@millrace/workflow';
 import { sealBody } from './body.ts';
@@ -21,12 +21,21 @@ export interface Start {
   request?: OpenRequest;
 }
 
-export async function startRecord(
-  { journal, at, origin, trigger, outputs, request }: Start,
+export function startRecord(start: Start, blobs: Blobs): Promise<JournalRecord> {
+  const { at, trigger: node, outputs } = start;
+  return firstRecord(
+    start,
+    [{ kind: 'run', job: 0, node, index: 0, startedAt: at, ms: 0, sources: [], outputs }],
+    blobs,
+  );
+}
+
+export async function firstRecord(
+  { journal, at, origin, request }: Omit<Start, 'trigger' | 'outputs'>,
+  entries: Entry[],
   blobs: Blobs,
 ): Promise<JournalRecord> {
-  const run: NodeRun = { kind: 'run', job: 0, node: trigger, index: 0, startedAt: at, ms: 0, sources: [], outputs };
-  const { body, size } = await sealBody({ entries: [run] }, blobs);
+  const { body, size } = await sealBody({ entries }, blobs);
   return { v: FORMAT_VERSION, journal, seq: 0, at, madeBy: 'trigger', origin, next: QUEUE, request, body, size };
 }
 
@@ -37,8 +46,19 @@ export function recordAfter(
   now: number,
   next: Next,
 ): JournalRecord {
-  const { journal, seq, at, origin, request, labels } = last;
-  return { v: FORMAT_VERSION, journal, seq: seq + 1, at: Math.max(now, at), madeBy, origin, next, request, labels };
+  const { journal, seq, at, origin, request, resumed, labels } = last;
+  return {
+    v: FORMAT_VERSION,
+    journal,
+    seq: seq + 1,
+    at: Math.max(now, at),
+    madeBy,
+    origin,
+    next,
+    request,
+    resumed,
+    labels,
+  };
 }
 
 export function timerRecord(last: JournalRecord, now: number): JournalRecord {
@@ -55,6 +75,7 @@ export async function resumeRecord(
   return {
     ...recordAfter(last, 'resume', now, QUEUE),
     nonce: randomUUID(),
+    resumed: true,
     request: request ?? last.request,
     ...(await sealBody({ entries: [{ kind: 'part', outputs, failures: [] }] }, blobs)),
   };
@@ -91,12 +112,12 @@ function endedFromOutside(last: JournalRecord, madeBy: 'stop' | 'crash', now: nu
   };
 }
 
-export function stopRecord(last: JournalRecord, now: number): JournalRecord {
-  return endedFromOutside(last, 'stop', now, endOf('canceled', 'The execution was stopped'));
+export function stopRecord(last: JournalRecord, now: number, discard?: true): JournalRecord {
+  return endedFromOutside(last, 'stop', now, { ...endOf('canceled', 'The execution was stopped'), discard });
 }
 
-export function crashRecord(last: JournalRecord, now: number, message: string): JournalRecord {
-  const end = endOf('crashed', message);
+export function crashRecord(last: JournalRecord, now: number, message: string, discard?: true): JournalRecord {
+  const end = { ...endOf('crashed', message), discard };
   const { snapshot, mode } = last.origin;
   const extras: Extras = { failed: [{ snapshot, mode, error: { message: end.error!.message } }] };
   return { ...endedFromOutside(last, 'crash', now, end), extras: JSON.stringify(extras) };

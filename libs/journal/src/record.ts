@@ -11,7 +11,7 @@ export const OPEN_STATUSES = ['new', 'running', 'waiting'] as const;
 export const FAILED_STATUSES = ['error', 'canceled', 'crashed'] as const;
 export type FinalStatus = (typeof FINAL_STATUSES)[number];
 export type Status = FinalStatus | (typeof OPEN_STATUSES)[number];
-export type Mode = 'webhook' | 'trigger' | 'error' | 'integrated' | 'retry';
+export type Mode = 'webhook' | 'trigger' | 'error' | 'integrated' | 'retry' | 'manual';
 
 export function isFinal(status: Status): status is FinalStatus {
   return FINAL_STATUSES.some((final) => final === status);
@@ -25,6 +25,12 @@ export interface Origin {
   /** The error workflows that led to this execution. None of them is started again. */
   handlers?: string[];
   retryOf?: string;
+  /** The latest failed executions that this retry goes on from. Its success mends them. */
+  earlier?: string[];
+  /** The execution whose idempotency keys this retry uses. Its success mends that too. */
+  firstTry?: string;
+  /** A manual run, or what follows from one. It calls drafts, and leaves no trace in what production reads. */
+  isTest?: true;
   /** Stands for the value of the workflow's `concurrencyKey`. */
   key?: string;
   trace?: TraceRef;
@@ -71,6 +77,8 @@ export interface JournalRecord {
   origin: Origin;
   next: Next;
   request?: OpenRequest;
+  /** A request has resumed the journal, here or earlier. */
+  resumed?: true;
   /** The execution's custom data; see `labelOf`. */
   labels?: string[];
   /** `content` is a `StoredReply`. */

@@ -16,10 +16,11 @@ import {
   unreturnedRuns,
   warn,
 } from '@millrace/engine';
-import { detachedDepth } from '@millrace/journal';
+import { detachedDepth, executionOf } from '@millrace/journal';
 import type { Call, PreparedNode } from '@millrace/node-kit';
 import { type Item, NodeError, onErrorOf, relink } from '@millrace/workflow';
 import { requireShallowItems } from './nesting.ts';
+import { reopenCall } from './reopening.ts';
 import type { Frame, StepState, Turn } from './step-state.ts';
 
 const MOST_DETACHED_PER_STEP = 100;
@@ -29,7 +30,7 @@ const MOST_DETACHED_LEVELS = 50;
 async function calleeOf(step: StepState, caller: PreparedWorkflow, { workflow }: Call): Promise<PreparedWorkflow> {
   const { catalog } = step.services;
   if ('definition' in workflow) return catalog.keep(catalog.prepare({ ...caller.snapshot, ...workflow.definition }));
-  const callee = await catalog.live(workflow.id);
+  const callee = await (step.previous.origin.isTest ? catalog.draft(workflow.id) : catalog.live(workflow.id));
   if (!callee) throw new NodeError(`There is no workflow with the id "${workflow.id}" to call, or it is archived`);
   return callee;
 }
@@ -59,17 +60,28 @@ function passOn(step: StepState, turn: Turn, { items }: Call): Promise<Settlemen
   return settleResults(step.journal, turn, { outputs: [passed], failures: [] }, { done: passed.length });
 }
 
+async function requireRoom({ cursor, journal, services }: StepState, { detached }: Call): Promise<void> {
+  const { maxCallDepth, maxDetachedJobs } = services.config;
+  if (cursor.jobs.length > maxCallDepth) {
+    throw new NodeError(`Sub-workflow calls are nested more than ${maxCallDepth} deep (MILLRACE_MAX_CALL_DEPTH)`);
+  }
+  const depth = detached ? detachedDepth(journal.id) : 0;
+  if (depth >= MOST_DETACHED_LEVELS) {
+    throw new NodeError(`Calls that nobody waits for are nested more than ${MOST_DETACHED_LEVELS} deep`);
+  }
+  // The limits on items and node runs bound the first level. Below it, jobs multiply.
+  if (depth > 0 && (await services.storage.counters.add(`${executionOf(journal.id)}/detached`, 1)) > maxDetachedJobs) {
+    throw new NodeError(
+      `Jobs that nobody waits for have started more than ${maxDetachedJobs} others (MILLRACE_MAX_DETACHED_JOBS)`,
+    );
+  }
+}
+
 /** Starts a sub-workflow. A nested job goes on top of the cursor, and its caller is settled when it ends. */
 export async function startCall(step: StepState, turn: Turn, call: Call): Promise<Settlement | undefined> {
   const { cursor, journal } = step;
   requireShallowItems(call.items, turn.inputs[0]!);
-  const { maxCallDepth } = step.services.config;
-  if (cursor.jobs.length > maxCallDepth) {
-    throw new NodeError(`Sub-workflow calls are nested more than ${maxCallDepth} deep (MILLRACE_MAX_CALL_DEPTH)`);
-  }
-  if (call.detached && detachedDepth(journal.id) >= MOST_DETACHED_LEVELS) {
-    throw new NodeError(`Calls that nobody waits for are nested more than ${MOST_DETACHED_LEVELS} deep`);
-  }
+  await requireRoom(step, call);
   const callee = await calleeOf(step, turn.workflow, call);
   if ('id' in call.workflow && !callee.allowsCaller(turn.workflow.snapshot.workflowId)) {
     const refusal = `The workflow "${callee.snapshot.name}" does not allow calls from this one`;
@@ -82,7 +94,15 @@ export async function startCall(step: StepState, turn: Turn, call: Call): Promis
 
   const now = step.now();
   const trigger = entrance.node.name;
-  const started = { job: ++cursor.jobsStarted, snapshot: callee.id, workflowId: callee.snapshot.workflowId };
+  const { failedCall } = turn.attempt;
+  turn.attempt.failedCall = undefined;
+  const goesOn =
+    failedCall && !call.detached && (await reopenCall(failedCall, callee, items, journal, step.services.catalog));
+  const started = {
+    job: goesOn ? failedCall.id : ++cursor.jobsStarted,
+    snapshot: callee.id,
+    workflowId: callee.snapshot.workflowId,
+  };
   const caller = { job: turn.job.id, node: turn.node.name, run: runIndexOf(turn.job, turn.node.name) };
   step.report.calledWorkflows.push(started.workflowId);
   step.jobEvents.push({ kind: 'start', ...started, caller, at: now, detached: call.detached || undefined });
@@ -92,6 +112,8 @@ export async function startCall(step: StepState, turn: Turn, call: Call): Promis
     return passOn(step, turn, call);
   }
 
+  turn.attempt.calling = items.length;
+  if (goesOn) return void cursor.jobs.push(failedCall);
   const job: Job = {
     ...newJob(started.job, callee.id, trigger),
     startedAt: now,
@@ -99,7 +121,6 @@ export async function startCall(step: StepState, turn: Turn, call: Call): Promis
   };
   const run = describeRun(job, beginAttempt({ node: trigger, sources: [] }), now, [items]);
   advance(job, callee.plan, journal, journal.add(run), run);
-  turn.attempt.calling = items.length;
   cursor.jobs.push(job);
   return undefined;
 }

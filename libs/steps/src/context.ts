@@ -1,7 +1,6 @@
 import { hash } from 'node:crypto';
 import { authenticated } from '@millrace/credentials';
 import { pendingIndexes, runIndexOf } from '@millrace/engine';
-import { jobId } from '@millrace/journal';
 import {
   type CodeResult,
   type CodeTask,
@@ -98,10 +97,14 @@ export class Context implements NodeContext<unknown> {
     return authenticated(request, type, await this.credential(type), send, accessToken);
   }
 
+  /** It names the item by the calls that led to it, so a call that is made again gives the same keys. */
   idempotencyKey(itemIndex: number): string {
-    const { job, node } = this.turn;
-    const place = [jobId(this.step.journal.id, job.id), node.name, runIndexOf(job, node.name), itemIndex];
-    return hash('sha256', JSON.stringify(place)).slice(0, 32);
+    const { cursor, journal, previous } = this.step;
+    const way = cursor.jobs.map((job) => {
+      const { node, indexes, position } = job.current!;
+      return [node, runIndexOf(job, node), job === this.turn.job ? itemIndex : (indexes?.[position] ?? position)];
+    });
+    return hash('sha256', JSON.stringify([previous.origin.firstTry ?? journal.id, ...way.flat()])).slice(0, 32);
   }
 
   async runCode(task: CodeTask): Promise<CodeResult> {
@@ -123,7 +126,7 @@ export class Context implements NodeContext<unknown> {
     const { workflow, node } = this.turn;
     return historyIn(
       this.step.services.storage,
-      workflow.snapshot.workflowId,
+      workflow.snapshot.workflowId + (this.step.previous.origin.isTest ? '/test' : ''),
       scope === 'node' ? node.name : undefined,
       this.idempotencyKey(0),
     );

@@ -1,5 +1,13 @@
 import type { Catalog } from '@millrace/catalog';
-import { advance, type Cursor, deadlineFrom, newJob, postponeDeadlines } from '@millrace/engine';
+import {
+  advance,
+  type Cursor,
+  deadlineFrom,
+  newJob,
+  type NodeRun,
+  postponeDeadlines,
+  type Script,
+} from '@millrace/engine';
 import { entryRef, type JournalRecord } from '@millrace/journal';
 import { reopened } from './reopening.ts';
 import type { StepJournal } from './step-journal.ts';
@@ -11,11 +19,12 @@ export async function cursorAfter(record: JournalRecord, journal: StepJournal, c
     case 'trigger': {
       const workflow = await catalog.snapshot(record.origin.snapshot);
       const ref = entryRef(0, 0);
-      const run = journal.get('run', ref);
-      const job = newJob(0, workflow.id, run.node);
+      const first = body.entries[0] as NodeRun | Script;
+      const job = newJob(0, workflow.id, first.kind === 'run' ? first.node : first.starts[0]!);
       // The timeout counts from here, so time in a backlog never cancels an event that was acknowledged.
       job.deadline = deadlineFrom(Date.now(), workflow.settings);
-      advance(job, workflow.plan, journal, ref, run);
+      if (first.kind === 'run') advance(job, workflow.plan, journal, ref, first);
+      else Object.assign(job, { script: ref, due: first.starts.map((node) => ({ node, sources: [] })) });
       return { jobs: [job], jobsStarted: 0, nodeRuns: 1 };
     }
     case 'step':

@@ -160,7 +160,7 @@ export class Scope implements RunScope {
       workflow: { id: workflowId, name, active },
       isolationKey: workflow.id,
       executionId: executionOf(step.journal.id),
-      mode: step.modeOf(job),
+      mode: step.previous.origin.isTest ? 'manual' : step.modeOf(job),
       nodeName: node.name,
       nodeId: node.id,
       nodeVersion: node.typeVersion,

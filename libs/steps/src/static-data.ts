@@ -44,7 +44,7 @@ export function writeStaticData(step: StepState, frame: Frame, scope: string, da
 
 /** At a job's end, however it ends. Only the keys that it changed are saved. */
 export async function saveStaticData(step: StepState, frame: Frame): Promise<void> {
-  if (frame.job.staticData === undefined) return;
+  if (frame.job.staticData === undefined || step.previous.origin.isTest) return;
   const view = await whenLoaded(() => viewOf(step, frame));
   const { workflowId } = frame.workflow.snapshot;
   const stamp = Math.max(step.now(), view.stamp + 1);

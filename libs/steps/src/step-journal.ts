@@ -16,10 +16,13 @@ export interface OpenBody extends Body {
 
 /** The bodies of records that are known to have won. */
 export class BodyCache {
-  readonly #bodies = new LRUCache<string, OpenBody>({
-    maxSize: CACHE_SIZE,
-    sizeCalculation: ({ size }) => size + 1000,
-  });
+  readonly #bodies: LRUCache<string, OpenBody>;
+
+  /** With `keptMs`, a body leaves when it has not been read for that long. */
+  constructor(keptMs?: number) {
+    const expiry = keptMs && { ttl: keptMs, ttlAutopurge: true, updateAgeOnGet: true };
+    this.#bodies = new LRUCache({ maxSize: CACHE_SIZE, sizeCalculation: ({ size }) => size + 1000, ...expiry });
+  }
 
   get(journal: string, seq: number): OpenBody | undefined {
     return this.#bodies.get(`${journal}:${seq}`);

@@ -2,7 +2,9 @@ import {
   beginAttempt,
   canRun,
   droppedInputs,
+  isOffRoute,
   overdueDepth,
+  scriptOf,
   stuckJoins,
   takeTask,
   unfinishedLoops,
@@ -81,10 +83,16 @@ export class StepRunner {
     });
     if (!turn) {
       step.moved = true;
-      const loops = await whenLoaded(() => unfinishedLoops(job, workflow.plan, step.journal));
-      for (const loss of [...stuckJoins(job, requiredInputs), ...loops]) step.warnAfterRun(job, loss);
+      const losses = await whenLoaded(() =>
+        scriptOf(job, step.journal)?.destination
+          ? []
+          : [...stuckJoins(job, requiredInputs), ...unfinishedLoops(job, workflow.plan, step.journal)],
+      );
+      for (const loss of losses) step.warnAfterRun(job, loss);
       return endJob(step, frame, { status: 'success' });
     }
+    const script = scriptOf(job, step.journal);
+    if (script && isOffRoute(script, workflow.plan, turn.node.name)) return (job.current = undefined);
     if (!canRun(workflow.plan, turn.attempt, turn.inputs)) {
       const loss = droppedInputs(turn.attempt, turn.allInputs);
       if (loss) step.warnAfterRun(job, loss);
@@ -99,8 +107,9 @@ export class StepRunner {
     return applyOutcome(step, turn, await takeTurn(step, turn));
   }
 
-  #endsBefore(step: StepState, { traits }: Turn, sliceEnd: number): boolean {
-    const isOneNode = this.services.config.oneNodePerStep || step.cursor.careful === true;
+  #endsBefore(step: StepState, { traits, given }: Turn, sliceEnd: number): boolean {
+    const showsProgress = step.previous.origin.isTest === true && !given;
+    const isOneNode = this.services.config.oneNodePerStep || step.cursor.careful === true || showsProgress;
     const isFull = step.journal.added.length >= MOST_ENTRIES || step.itemsMade >= MOST_ITEMS || step.now() >= sliceEnd;
     return traits.effect === true || step.mustCommit || isOneNode || isFull;
   }

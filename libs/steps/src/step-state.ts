@@ -1,5 +1,5 @@
 import type { PreparedWorkflow } from '@millrace/catalog';
-import { type Cursor, type Job, type Running, warn } from '@millrace/engine';
+import { type Cursor, type Job, type Running, type StandIn, warn } from '@millrace/engine';
 import type { Extras, JobEvent, JournalRecord, Mode, OpenRequest } from '@millrace/journal';
 import { type Files, filesIn, type PreparedNode, type Reply } from '@millrace/node-kit';
 import type { Item } from '@millrace/workflow';
@@ -19,6 +19,8 @@ export interface Turn extends Frame, Running {
   traits: PreparedNode['traits'];
   /** Before `executeOnce`. */
   allInputs: Item[][];
+  /** In a manual run, what the node gives in place of running. */
+  given?: Pick<StandIn, 'source' | 'outputs'>;
 }
 
 /** What a step has done so far. It all ends up in the step's record. */

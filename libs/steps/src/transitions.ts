@@ -1,4 +1,4 @@
-import { advance, beginAttempt, describeRun, type Failure } from '@millrace/engine';
+import { advance, describeRun, endsScript, type Failure, scriptOf } from '@millrace/engine';
 import { type End, endOf, failureReply, type JobStatus, type Next } from '@millrace/journal';
 import { whenLoaded } from '@millrace/workflow';
 import { answerFromItems } from './answers.ts';
@@ -35,7 +35,8 @@ export async function applyOutcome(step: StepState, turn: Turn, outcome: Outcome
   advance(job, workflow.plan, journal, journal.add(run), run, outcome.state);
   step.cursor.nodeRuns++;
   for (const items of outcome.outputs) step.itemsMade += items.length;
-  return undefined;
+  const script = scriptOf(job, journal);
+  return script && endsScript(script, run) ? endJob(step, turn, { status: 'success' }) : undefined;
 }
 
 /** Ends the job at that depth of the cursor, and the jobs that it waits for. */
@@ -61,7 +62,9 @@ export async function endJob(step: StepState, frame: Frame, ending: Ending): Pro
     ending.status === 'success'
       ? returnFromCall(step, turn, frame)
       : failCall(step, turn, withOrigin(frame, ending.error, ending.node));
-  return applyOutcome(step, turn, await settling);
+  const settlement = await settling;
+  if ('error' in settlement && ending.status !== 'success') turn.attempt.failedCall = job;
+  return applyOutcome(step, turn, settlement);
 }
 
 function withOrigin({ workflow }: Frame, error: Failure, node: string | undefined): Failure {
@@ -92,9 +95,7 @@ async function endJournal(step: StepState, frame: Frame, ending: Ending): Promis
   } else {
     step.answer(failureReply());
     // The job stays in the cursor, before the node that it did not get past. A retry starts there.
-    job.current &&= beginAttempt(job.current);
     end = endOf(ending.status, ending.error.message, ending.node);
   }
-  const keep = workflow.settings[ending.status === 'success' ? 'saveDataSuccessExecution' : 'saveDataErrorExecution'];
-  return keep === 'none' && step.modeOf(job) !== 'integrated' ? { ...end, discard: true } : end;
+  return { ...end, discard: workflow.discards(step.previous.origin, ending.status) };
 }

@@ -3,13 +3,17 @@ import {
   type Attempt,
   droppedInputs,
   type Failure,
+  inferLinks,
   inputsOf,
   lacksFirstInput,
   mixedTurns,
   nearestDeadline,
+  outputsOf,
+  scriptOf,
   type Settlement,
   settleFailure,
   settleResults,
+  standInFor,
   warn,
 } from '@millrace/engine';
 import type { Waitpoint } from '@millrace/journal';
@@ -33,10 +37,14 @@ export type Outcome = (Settlement & { state?: JsonObject }) | { waitpoint: Waitp
 /** May throw `NotLoaded`. */
 export function turnOf(step: StepState, { job, workflow }: Frame, attempt: Attempt): Turn {
   const prepared = workflow.node(attempt.node);
-  const { node } = prepared;
+  const script = scriptOf(job, step.journal);
+  const node = script?.skip.includes(attempt.node) ? { ...prepared.node, disabled: true } : prepared.node;
   const allInputs = inputsOf(step.journal, attempt);
   const inputs = node.executeOnce && !node.disabled ? allInputs.map((items) => items.slice(0, 1)) : allInputs;
-  return { job, workflow, attempt, prepared, node, inputs, allInputs, traits: node.disabled ? {} : prepared.traits };
+  const standIn = script && !node.disabled ? standInFor(script, job, step.journal, node.name) : undefined;
+  const given = standIn && { source: standIn.source, outputs: outputsOf(standIn, job, workflow.plan, step.journal) };
+  const traits = node.disabled || given ? {} : prepared.traits;
+  return { job, workflow, attempt, prepared, node, inputs, allInputs, traits, given };
 }
 
 function failureOf({ message, details }: NodeError): Failure {
@@ -47,6 +55,10 @@ function failureOf({ message, details }: NodeError): Failure {
 export async function takeTurn(step: StepState, turn: Turn): Promise<Outcome> {
   const { attempt, node, prepared, inputs } = turn;
   attempt.startedAt ??= step.now();
+  if (turn.given) {
+    attempt.givenBy = turn.given.source;
+    return { outputs: inferLinks(turn.given.outputs, inputs[0]!.length) };
+  }
   if (attempt.try > 1 && attempt.position === 0 && !attempt.paused) step.report.retries++;
   if (inputs.length > 1) {
     const mixed = await whenLoaded(() => mixedTurns(turn.job, step.journal, attempt));

@@ -54,6 +54,7 @@ export interface ExecutionFilter {
   /** Whether a retry of it has succeeded. */
   isMended?: boolean;
   isRetry?: boolean;
+  isManual?: boolean;
   stoppedBefore?: number;
   /** Unlisted rows, in place of the listed ones. */
   unlisted?: true;
@@ -75,7 +76,7 @@ export type ExecutionPatch = Pick<ExecutionRow, 'retryId' | 'retrySuccessId' | '
 export interface Executions {
   /** False for a row whose id is taken by one of another cause. */
   insert(rows: NewExecution[]): Promise<boolean[]>;
-  /** Never makes a row. An update that takes a row out of its lane may be lost; the sweeper then repeats it. */
+  /** Never makes a row. May be lost, unless an update `mustBeDurable`. */
   advance(updates: StatusUpdate[]): Promise<void>;
   /** Only `new` rows change. May be lost. */
   markRunning(ids: string[]): Promise<void>;
@@ -153,10 +154,10 @@ export interface Timers {
   remove(ids: string[]): Promise<void>;
 }
 
-/** For each suspect step, how many of its runs have begun and not returned. */
-export interface Crashes {
+/** Counts that go with an execution, whose id their own begin with. */
+export interface Counters {
   /** Gives the new count. A repeat counts again. */
-  add(stepId: string, change: number): Promise<number>;
+  add(id: string, change: number): Promise<number>;
 }
 
 export interface StaticDataStore {
@@ -187,6 +188,8 @@ export interface Keys {
   /** Never makes an entry. */
   replace(id: string, bytes: Uint8Array): Promise<void>;
   count(prefix: string): Promise<number>;
+  /** In order of their ids, from after that one. */
+  page(prefix: string, afterId: string, limit: number): Promise<StoredRecord[]>;
   remove(prefix: string): Promise<void>;
   /** Removes entries whose time has come, and counts them. */
   expire(now: number, limit: number): Promise<number>;
@@ -203,7 +206,10 @@ export type DocumentKind =
   | 'user'
   | 'apiKey'
   | 'audit'
-  | 'instance';
+  | 'instance'
+  | 'listener'
+  | 'results'
+  | 'sample';
 
 export interface StoredDocument {
   id: string;
@@ -246,7 +252,7 @@ export interface Driver {
   records: Records;
   cells: Cells;
   timers: Timers;
-  crashes: Crashes;
+  counters: Counters;
   staticData: StaticDataStore;
   chunks: Chunks;
   keys: Keys;

@@ -306,11 +306,11 @@ describe.each(Object.entries(drivers))('%s', (_name, open) => {
   test('what was written is there, byte for byte, when the store is opened again', async () => {
     const record = await start(id(1), 'w', { z: 1, '$a.b': '\u{1F30A}\0', empty: {} });
     await storage.insert(newExecution(record, 'gateway'));
-    await storage.crashes.add('step', 2);
+    await storage.counters.add('step', 2);
     await storage.close();
     storage = await open(name);
     expect(await storage.lastRecord(id(1))).toEqual(record);
-    expect(await storage.crashes.add('step', -1)).toBe(1);
+    expect(await storage.counters.add('step', -1)).toBe(1);
   });
 });
 

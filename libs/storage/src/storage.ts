@@ -20,7 +20,7 @@ import type {
   KeyedRow,
   KeyEntry,
   Keys,
-  Crashes,
+  Counters,
   Documents,
   Driver,
   ExecutionRow,
@@ -79,7 +79,7 @@ export class Storage {
   readonly records: Records;
   readonly cells: Cells;
   readonly timers: Timers;
-  readonly crashes: Crashes;
+  readonly counters: Counters;
   readonly staticData: StaticDataStore;
   readonly documents: Documents;
   readonly keys: Keys;
@@ -105,7 +105,7 @@ export class Storage {
     this.records = reportingOutages(driver.records);
     this.cells = reportingOutages(driver.cells);
     this.timers = reportingOutages(driver.timers);
-    this.crashes = reportingOutages(driver.crashes);
+    this.counters = reportingOutages(driver.counters);
     this.staticData = reportingOutages(driver.staticData);
     this.documents = reportingOutages(driver.documents);
     this.keys = reportingOutages(driver.keys);

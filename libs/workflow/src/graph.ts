@@ -68,11 +68,12 @@ export class Graph {
     return found;
   }
 
-  /** The given nodes and all that they lead to, nearest first, not going on through `barrier`. */
-  reach(names: Iterable<string>, barrier?: string): Set<string> {
+  /** The given nodes and all that they lead to, nearest first, not going on through a barrier. */
+  reach(names: Iterable<string>, barrier?: string | ((name: string) => boolean)): Set<string> {
     const found = new Set(names);
     for (const name of found) {
-      if (name !== barrier) for (const { to } of this.outgoing(name)) found.add(to);
+      const isBarrier = typeof barrier === 'function' ? barrier(name) : name === barrier;
+      if (!isBarrier) for (const { to } of this.outgoing(name)) found.add(to);
     }
     return found;
   }

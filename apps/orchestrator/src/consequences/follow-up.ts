@@ -42,7 +42,7 @@ export class FollowUp extends EventEmitter<{ timer: [dueAt: number] }> {
     const { timer, mends, publishStep, status, slot } = consequencesOf(record);
     await this.reachOutside(record);
     if (timer) await this.storage.addTimer(timer);
-    if (mends) await this.#mend(mends, journal);
+    for (const failed of mends ?? []) await this.storage.executions.patch(failed, { retrySuccessId: journal });
     if (publishStep) await this.bus.publishStep({ journal, seq: seq + 1, previous: record });
     if (slot === 'request') {
       if (status) await this.storage.advance(status);
@@ -71,13 +71,6 @@ export class FollowUp extends EventEmitter<{ timer: [dueAt: number] }> {
       ]);
     }
     if (reply) this.bus.reply(reply.gateway, { journal, seq: reply.seq, content: reply.content });
-  }
-
-  /** A retry of a retry mends the first failure too. */
-  async #mend(failed: string, retrySuccessId: string): Promise<void> {
-    await this.storage.executions.patch(failed, { retrySuccessId });
-    const earlier = (await this.storage.row(failed))?.retryOf;
-    if (earlier) await this.#mend(earlier, retrySuccessId);
   }
 
   async #leaveLane(record: JournalRecord, status: StatusUpdate): Promise<void> {

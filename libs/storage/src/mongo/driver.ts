@@ -8,6 +8,7 @@ import { mongoDocuments } from './documents.ts';
 import { mongoExecutions } from './executions.ts';
 import { mongoKeys } from './keys.ts';
 import { type BytesDoc, defineModels, type Models } from './models.ts';
+import { fromDoc, pageOf, withIds } from './reads.ts';
 import { duplicatesOf, insertFirst, insertLean, isDuplicateKey, LATEST, MAY_BE_LOST, withPrefix } from './writes.ts';
 
 /** Short, so that a gateway answers 503 while its sender still waits. */
@@ -48,7 +49,7 @@ export async function mongoDriver(url: string): Promise<Driver> {
     records: records(models),
     cells: cells(models),
     timers: timers(models),
-    crashes: { add: (stepId, change) => count(stepId, { $inc: { count: change } }) },
+    counters: { add: (id, change) => count(id, { $inc: { count: change } }) },
     staticData: staticData(models),
     chunks: chunks(models),
     keys: mongoKeys(models),
@@ -62,10 +63,6 @@ function toDoc({ id, bytes }: StoredRecord): { _id: string; execution: string; b
   return { _id: id, execution: executionOf(id), bytes };
 }
 
-function fromDoc({ _id, bytes }: BytesDoc): StoredRecord {
-  return { id: _id, bytes: bytes.value() };
-}
-
 function records({ records: model }: Models): Records {
   return {
     insert: (batch) =>
@@ -73,13 +70,13 @@ function records({ records: model }: Models): Records {
     get: async (ids) =>
       (
         await model
-          .find({ _id: { $in: ids } })
+          .find(withIds(ids))
           .batchSize(ids.length + 1)
           .lean<BytesDoc[]>()
       ).map(fromDoc),
     range: async (fromId, toId) => {
       const found = await model
-        .find({ _id: { $gte: fromId, $lte: toId } })
+        .find({ _id: { $gte: fromId, $lte: toId }, execution: executionOf(fromId) })
         .sort({ _id: 1 })
         .lean<BytesDoc[]>();
       return found.map(({ bytes }) => bytes.value());
@@ -87,11 +84,11 @@ function records({ records: model }: Models): Records {
     last: async (journal) =>
       (
         await model
-          .findOne({ _id: withPrefix(`${journal}:`) })
+          .findOne({ _id: withPrefix(`${journal}:`), execution: executionOf(journal) })
           .sort({ _id: -1 })
           .lean<BytesDoc>()
       )?.bytes.value(),
-    existing: async (ids) => (await model.find({ _id: { $in: ids } }, { _id: 1 }).lean()).map(({ _id }) => _id),
+    existing: async (ids) => (await model.find(withIds(ids), { _id: 1 }).lean()).map(({ _id }) => _id),
   };
 }
 
@@ -179,13 +176,7 @@ function staticData({ staticData: model }: Models): StaticDataStore {
 function chunks({ chunks: model }: Models): Chunks {
   return {
     put: async (batch) => void (await insertLean(model, batch.map(toDoc))),
-    get: async (ids) => (await model.find({ _id: { $in: ids } }).lean<BytesDoc[]>()).map(fromDoc),
-    page: async (prefix, afterId, limit) => {
-      const query = model
-        .find({ _id: { ...withPrefix(prefix), $gt: afterId } })
-        .sort({ _id: 1 })
-        .limit(limit);
-      return (await query.lean<BytesDoc[]>()).map(fromDoc);
-    },
+    get: async (ids) => (await model.find(withIds(ids)).lean<BytesDoc[]>()).map(fromDoc),
+    page: (prefix, afterId, limit) => pageOf(model, prefix, afterId, limit),
   };
 }

@@ -1,4 +1,4 @@
-import { isFinal, type StatusUpdate } from '@millrace/journal';
+import { isFinal, mustBeDurable, type StatusUpdate } from '@millrace/journal';
 import type { Model, mongo, QueryFilter } from 'mongoose';
 import type { ExecutionFilter, ExecutionRow, Executions, FailureGroup } from '../ports.ts';
 import { endOfPrefix, RARE_STATUSES } from '../ranges.ts';
@@ -13,7 +13,7 @@ const BY_KEY = { key: 1, seq: -1, _id: 1 } as const;
 function statusWrites(updates: StatusUpdate[]): mongo.AnyBulkWriteOperation<{ _id: string; seq: number }>[] {
   const alike = Map.groupBy(updates, (update) => JSON.stringify({ ...update, journal: undefined }));
   return [...alike.values()].map((group) => {
-    const { journal: _journal, ...fields } = group[0]!;
+    const { journal: _journal, holdsKey: _holdsKey, ...fields } = group[0]!;
     const $unset = Object.fromEntries(
       REMOVABLE.filter((name) => fields[name] === undefined).map((name) => [name, true]),
     );
@@ -29,6 +29,7 @@ function queryOf(filter: ExecutionFilter): QueryFilter<ExecutionDoc> {
     labels,
     isMended,
     isRetry,
+    isManual,
     stoppedBefore,
     unlisted,
     fromId = '',
@@ -46,6 +47,7 @@ function queryOf(filter: ExecutionFilter): QueryFilter<ExecutionDoc> {
     labels: labels && { $all: labels },
     retrySuccessId: has(isMended),
     retryOf: has(isRetry),
+    $and: isManual === undefined ? undefined : [{ mode: isManual ? 'manual' : { $ne: 'manual' } }],
     stoppedAt: stoppedBefore && { $lt: stoppedBefore },
     unlisted: has(unlisted === true),
     _id: { $gte: fromId, $lt: belowId },
@@ -66,7 +68,7 @@ export function mongoExecutions({ executions, records, chunks, timers, counters 
     },
 
     advance: async (updates) => {
-      const options = { ordered: false, ignoreUndefined: true, ...(!updates.some(({ lane }) => lane) && MAY_BE_LOST) };
+      const options = { ordered: false, ignoreUndefined: true, ...(!updates.some(mustBeDurable) && MAY_BE_LOST) };
       await executions.collection.bulkWrite(statusWrites(updates) as unknown as mongo.AnyBulkWriteOperation[], options);
     },
 

@@ -1,5 +1,6 @@
 import type { Keys } from '../ports.ts';
 import type { BytesDoc, Models } from './models.ts';
+import { pageOf } from './reads.ts';
 import { insertFirst, withPrefix } from './writes.ts';
 
 export function mongoKeys({ keys: model }: Models): Keys {
@@ -13,6 +14,7 @@ export function mongoKeys({ keys: model }: Models): Keys {
     get: async (id) => (await model.findById(id).lean<BytesDoc>())?.bytes.value(),
     replace: async (id, bytes) => void (await model.updateOne({ _id: id }, { bytes: Buffer.from(bytes) } as object)),
     count: (prefix) => model.countDocuments({ _id: withPrefix(prefix) }),
+    page: (prefix, afterId, limit) => pageOf(model, prefix, afterId, limit),
     remove: async (prefix) => void (await model.deleteMany({ _id: withPrefix(prefix) })),
     expire: async (now, limit) => {
       const due = await model

@@ -14,7 +14,7 @@ export function sqliteDriver(file: string): Driver {
     records: records(db),
     cells: cells(db),
     timers: timers(db),
-    crashes: { add: async (stepId, change) => db.count(stepId, change) },
+    counters: { add: async (id, change) => db.count(id, change) },
     staticData: staticData(db),
     chunks: chunks(db),
     keys: sqliteKeys(db),

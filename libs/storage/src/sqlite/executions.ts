@@ -1,4 +1,4 @@
-import { isFinal, recordId } from '@millrace/journal';
+import { isFinal, mustBeDurable, recordId } from '@millrace/journal';
 import type { ExecutionFilter, ExecutionRow, Executions, FailureGroup, KeyedRow, NewExecution } from '../ports.ts';
 import { endOfPrefix, RARE_STATUSES } from '../ranges.ts';
 import { type Database, HAS_RARE_STATUS } from './database.ts';
@@ -26,6 +26,7 @@ function sourceOf(filter: ExecutionFilter): [sql: string, ...values: (string | n
     labels = [],
     isMended,
     isRetry,
+    isManual,
     stoppedBefore,
     unlisted,
     fromId = '',
@@ -41,6 +42,7 @@ function sourceOf(filter: ExecutionFilter): [sql: string, ...values: (string | n
     ['status IN (SELECT value FROM json_each(?))', statuses && JSON.stringify(statuses)],
     ['(retrySuccessId IS NOT NULL) = ?', isMended === undefined ? undefined : Number(isMended)],
     ['(retryOf IS NOT NULL) = ?', isRetry === undefined ? undefined : Number(isRetry)],
+    [`(mode = 'manual') = ?`, isManual === undefined ? undefined : Number(isManual)],
     ['stoppedAt < ?', stoppedBefore],
     ...labels.map((label): [string, string] => ['instr(labels, ?)', JSON.stringify(label)]),
     ...Object.entries(equal).map(([column, value]): [string, string | undefined] => [`${column} = ?`, value]),
@@ -79,7 +81,7 @@ export function sqliteExecutions(db: Database): Executions {
     insert: async (rows) => db.write('synced', () => rows.map(insert)),
 
     advance: async (updates) =>
-      db.write(updates.some(({ lane }) => lane) ? 'synced' : 'unsynced', () => {
+      db.write(updates.some(mustBeDurable) ? 'synced' : 'unsynced', () => {
         for (const {
           journal,
           seq,

@@ -21,6 +21,11 @@ export function sqliteKeys(db: Database): Keys {
         prefix,
         endOfPrefix(prefix),
       )!.count,
+    page: async (prefix, afterId, limit) =>
+      db.all<StoredRecord>(
+        'SELECT id, bytes FROM keys WHERE id >= ? AND id > ? AND id < ? ORDER BY id LIMIT ?',
+        ...[prefix, afterId, endOfPrefix(prefix), limit],
+      ),
     remove: async (prefix) =>
       db.write('synced', () => void db.run('DELETE FROM keys WHERE id >= ? AND id < ?', prefix, endOfPrefix(prefix))),
     expire: async (now, limit) =>

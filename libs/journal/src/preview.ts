@@ -1,0 +1,17 @@
+/** Asks what expressions would give in a node of a draft. */
+export interface PreviewRequest {
+  workflowId: string;
+  node: string;
+  /** The execution that has the runs before the node. */
+  execution?: string;
+  expressions: string[];
+  /** Which item, of which of the deliveries to the node. */
+  item: number;
+  run: number;
+}
+
+/** With neither, the value is `undefined`. */
+export interface Preview {
+  json?: string;
+  error?: string;
+}
