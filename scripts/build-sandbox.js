@@ -1,21 +1,11 @@
 import { cp } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { build } from 'esbuild';
+import { dropUnused } from './bundled-packages.js';
 
 const root = resolve(import.meta.dirname, '..');
 const sources = join(root, 'libs/sandbox/src');
 const addon = join(root, 'node_modules/isolated-vm');
-
-/** Lets the bundler drop the workspace's unused modules, and the packages that only they import. */
-const dropUnused = {
-  name: 'drop-unused',
-  setup(bundler) {
-    bundler.onResolve({ filter: /^\..*\.ts$/ }, ({ path, resolveDir }) => ({
-      path: resolve(resolveDir, path),
-      sideEffects: false,
-    }));
-  },
-};
 
 const shared = { absWorkingDir: root, bundle: true, target: 'es2024', plugins: [dropUnused] };
 

@@ -1,5 +1,5 @@
 import { glob, readFile } from 'node:fs/promises';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 
 /** Every service loads these, and finding their thousand files takes a third of a restart. */
 export const BUNDLED = /^(@millrace|@nestjs|@nats-io|fastify|mongoose|prom-client|rxjs|zod)(\/|$)/;
@@ -38,3 +38,14 @@ export async function licencesOf(root, files) {
       text += `${folder}\n\n${await readFile(join(root, folder, name), 'utf8')}\n\n`;
   return text;
 }
+
+/** Lets the bundler drop the workspace's unused modules, and the packages that only they import. */
+export const dropUnused = {
+  name: 'drop-unused',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^\..*\.ts$/ }, ({ path, resolveDir }) => ({
+      path: resolve(resolveDir, path),
+      sideEffects: false,
+    }));
+  },
+};
