@@ -23,6 +23,8 @@ interface Common {
   displayOptions?: DisplayOptions;
   /** Publishing refuses an expression here. Parameters that decide what else is shown need this. */
   noDataExpression?: boolean;
+  /** Names one of the node's `pickLists`, from which the editor offers values. Any other value is allowed too. */
+  pickList?: string;
 }
 
 /** The node gets a value of the declared type, whatever an expression gave; one that does not convert fails the item. */
@@ -85,6 +87,8 @@ export interface NodeDescription {
   name: string;
   displayName: string;
   description: string;
+  /** The heading that the editor lists it under. Default: `Apps`. */
+  group?: 'Triggers' | 'Flow' | 'Transform' | 'Files' | 'Web and mail' | 'Data stores' | 'Apps';
   version: number[];
   properties: Property[];
 }

@@ -58,6 +58,19 @@ export class CredentialsController {
     return pageOf(this.catalog.credentials.scan({ after: cursor }), limit, credentialView);
   }
 
+  @Get('types')
+  @Operation('List the types of credential', answers.anyObject)
+  types(): { data: object[] } {
+    const data = Array.from(credentialTypes.values(), ({ name, displayName, schema }) => ({
+      name,
+      displayName,
+      oauth2: name === 'oAuth2Api',
+      testable: false,
+      schema: z.toJSONSchema(schema, { io: 'input' }),
+    }));
+    return { data };
+  }
+
   @Get('schema/:type')
   @Operation("Read the JSON Schema of a type's data", answers.anyObject)
   schema(@Param('type') type: string): object {
