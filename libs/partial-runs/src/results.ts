@@ -11,6 +11,8 @@ export interface Result {
   turn: number;
   /** The number of items on each output, over all its runs. */
   sent: number[];
+  runs: number;
+  failed?: true;
   /** The digest of the pin that this output equals. */
   pin?: string;
   /** The node failed, or its loop was cut short. */
@@ -59,14 +61,17 @@ export function record(topology: Topology, before: Results, outcome: Outcome): R
     if (!topology.graph.has(name) || topology.isDisabled(name) || skipped.includes(name) || own[0]!.reused) continue;
     const pin = topology.pin(name);
     const earlier = resultOf(topology, before, name);
+    const failed = own.at(-1)!.status === 'error';
     after.set(topology.id(name), {
       jobId,
       name,
       fingerprint: topology.fingerprint(name),
       turn: pin !== undefined && earlier?.pin === pin ? earlier.turn : turn,
       sent: totals(own),
+      runs: own.length,
+      ...(failed && { failed }),
       ...(pin !== undefined && { pin }),
-      ...((own.at(-1)!.status === 'error' || cutShort.includes(name)) && { incomplete: true }),
+      ...((failed || cutShort.includes(name)) && { incomplete: true }),
     });
   }
   return Object.fromEntries(after);

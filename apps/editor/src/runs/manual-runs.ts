@@ -1,0 +1,136 @@
+import { type Outcome, planStep, record, type Results, Topology } from '@millrace/partial-runs';
+import { createStore, type StoreApi } from 'zustand';
+import { api, patiently, pause } from '../api/client.ts';
+import type { Listener } from '../api/types.ts';
+import type { Draft } from '../draft/draft.ts';
+import { setPin } from '../draft/edits.ts';
+import type { History } from '../draft/history.ts';
+import type { Saver } from '../draft/saver.ts';
+import { attempt, toast } from '../ui/toasts.tsx';
+import { followJob, type JobRuns } from './job-runs.ts';
+
+const LISTENER_POLL_MS = 400;
+
+interface RunRequest {
+  trigger?: string;
+  sample?: string;
+  keepListening?: boolean;
+  destination?: string;
+  pass?: number;
+  reuse?: Record<string, string>;
+  skip?: string[];
+}
+
+export interface Ended extends JobRuns {
+  jobId: string;
+}
+
+interface State {
+  results: Results;
+  busy: boolean;
+  listener?: Listener;
+  /** The run in progress, or else the last one. */
+  latest?: Ended;
+}
+
+type Scope = Pick<Outcome, 'skipped' | 'replaced' | 'cutShort'>;
+
+/** Runs the draft on the real engine, and keeps each node's last result. */
+export class ManualRuns {
+  readonly store: StoreApi<State>;
+  #following = new AbortController();
+
+  constructor(
+    private readonly history: History,
+    private readonly saver: Saver,
+    results: Results,
+  ) {
+    this.store = createStore<State>(() => ({ results, busy: false }));
+  }
+
+  get results(): Results {
+    return this.store.getState().results;
+  }
+
+  /** Runs all that a trigger leads to. Gives the last execution, or none if no request came. */
+  runFrom(trigger: string, more: Pick<RunRequest, 'sample' | 'keepListening'> = {}): Promise<Ended | undefined> {
+    const hidesPin = more.sample !== undefined || more.keepListening;
+    const topology = new Topology(hidesPin ? setPin(this.history.draft, trigger) : this.history.draft);
+    return this.#run(topology, { trigger, ...more }, { replaced: [...topology.graph.reach([trigger])] });
+  }
+
+  /** Runs one node, and whatever before it is out of date. In a loop, it stops at this pass, counted from 0. */
+  async step(destination: string, triggers: string[], pass?: number): Promise<Ended | undefined> {
+    const topology = new Topology(this.history.draft);
+    const { trigger, run, reuse, skip } = planStep(topology, this.results, destination, triggers);
+    const scope = { skipped: skip, replaced: run, cutShort: [...topology.loop(destination)] };
+    const ended = await this.#run(topology, { trigger, destination, pass, reuse, skip }, scope);
+    if (ended?.status === 'success' && !ended.runs.some(({ node }) => node === destination)) {
+      toast(`${destination} was not reached: nothing was sent to it`, 'warning');
+    }
+    return ended;
+  }
+
+  async stop(): Promise<void> {
+    const { listener, latest } = this.store.getState();
+    if (listener) await api.delete(`/workflows/${this.saver.stored!.id}/listener`);
+    if (latest?.finished === false) await api.post(`/executions/${latest.jobId}/stop`);
+  }
+
+  /** Stops watching. What runs on the server goes on. */
+  leave(): void {
+    this.#following.abort();
+    this.#following = new AbortController();
+  }
+
+  /** Stores the results with the workflow, so that they outlast a reload. */
+  keep(results: Results, draft: Draft = this.history.draft): void {
+    this.store.setState({ results });
+    const present = new Set(draft.nodes.map(({ id }) => id));
+    const body = Object.fromEntries(Object.entries(results).filter(([id]) => present.has(id)));
+    const { stored } = this.saver;
+    if (stored) attempt(() => api.put(`/workflows/${stored.id}/results`, body));
+  }
+
+  async #run(topology: Topology, request: RunRequest, scope: Scope): Promise<Ended | undefined> {
+    if (this.store.getState().busy) throw new Error('A run is in progress. Wait for it, or stop it');
+    this.store.setState({ busy: true });
+    const { signal } = this.#following;
+    try {
+      const { id } = await this.saver.flush();
+      const started = await api.post<{ executionId?: string; listener?: Listener }>(`/workflows/${id}/runs`, request);
+      let ended: Ended | undefined;
+      for await (const jobId of started.listener ? this.#heard(id, started.listener, signal) : [started.executionId!]) {
+        ended = await this.#follow(jobId, topology, scope, signal);
+      }
+      return ended;
+    } finally {
+      this.store.setState({ busy: false, listener: undefined });
+    }
+  }
+
+  async *#heard(workflowId: string, first: Listener, signal: AbortSignal): AsyncGenerator<string> {
+    const seen = new Set<string>();
+    for (let listener = first; ; listener = await patiently(`/workflows/${workflowId}/listener`, signal)) {
+      this.store.setState({ listener: listener.listening ? listener : undefined });
+      const fresh = listener.executionIds.filter((id) => !seen.has(id));
+      for (const id of fresh) seen.add(id);
+      yield* fresh;
+      if (!listener.listening) return;
+      await pause(LISTENER_POLL_MS, signal);
+    }
+  }
+
+  async #follow(jobId: string, topology: Topology, scope: Scope, signal: AbortSignal): Promise<Ended> {
+    const before = this.results;
+    const after = ({ runs, status }: JobRuns): Results => {
+      const unfinished = status === 'success' ? [] : runs.flatMap(({ node }) => [...topology.loop(node)]);
+      return record(topology, before, { ...scope, jobId, runs, cutShort: [...(scope.cutShort ?? []), ...unfinished] });
+    };
+    const job = await followJob(jobId, signal, (job) =>
+      this.store.setState({ latest: { ...job, jobId }, results: after(job) }),
+    );
+    this.keep(after(job));
+    return { ...job, jobId };
+  }
+}
