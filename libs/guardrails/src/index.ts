@@ -1,1 +1,2 @@
-export {};
+export { type Finding, type Severity } from './finding.ts';
+export { lint, type LintOptions, RULES } from './lint.ts';

@@ -1,0 +1,89 @@
+import type { PreparedNode } from '@millrace/node-kit';
+
+// Most types in the wild are not known here, so a role goes by n8n's conventions for naming types and operations.
+// What fits none of them is `other`, of which no rule assumes anything.
+
+export type Role =
+  | 'trigger'
+  /** Hands all its items on unchanged. */
+  | 'pass'
+  /** Hands some of its items on unchanged, or routes them. */
+  | 'gate'
+  /** Makes one item of each, and touches nothing outside. */
+  | 'format'
+  /** Sends to people, and gives a receipt. */
+  | 'message'
+  /** Changes something outside, and gives the reply. */
+  | 'write'
+  /** Reads records from outside, one item for each. */
+  | 'list'
+  /** Reads from outside what may be one record, several or none. */
+  | 'lookup'
+  | 'other';
+
+const words = (text: string): Set<string> => new Set(text.split(' '));
+
+const PASSES = words('noOp sort respondToWebhook executionData');
+const GATES = words('if filter switch limit removeDuplicates');
+const FORMATTERS = words('set markdown html dateTime renameKeys xml crypto');
+const OLD_TRIGGERS = words('webhook cron interval start emailReadImap');
+const MESSENGERS = words(
+  'slack gmail emailSend telegram discord twilio whatsApp microsoftTeams microsoftOutlook mattermost googleChat ' +
+    'mailgun mailjet mandrill awsSes pushover pushbullet gotify rocketchat matrix line vonage plivo messageBird',
+);
+const SENDING = /^(?:send(?!AndWait|ChatAction)|post$|reply$)/;
+const WRITING = /^(?:create|insert|append|update|upsert|delete|add$|send(?!AndWait)|post$|upload$|push$|publish$)/;
+const LISTING = /^(?:getAll|getMany|list)$/;
+const SEARCHING = /^(?:search|select|lookup|find)$/;
+const WRITING_SQL = /^=?\s*(?:insert|update|delete)\s/i;
+
+/** The operation of a node that names none. */
+const DEFAULT_OPERATIONS = new Map([
+  ['googleSheets', 'read'],
+  ['postgres', 'insert'],
+  ['mySql', 'insert'],
+  ['microsoftSql', 'insert'],
+  ['supabase', 'create'],
+]);
+
+interface Described {
+  kind: string;
+  prepared: PreparedNode;
+  parameters: Record<string, unknown>;
+}
+
+export function operationOf({ kind, parameters: { operation } }: Described): string {
+  return typeof operation === 'string' ? operation : (DEFAULT_OPERATIONS.get(kind) ?? '');
+}
+
+export function roleOf(described: Described): Role {
+  const { kind, prepared, parameters } = described;
+  if (prepared.type?.trigger || kind.endsWith('Trigger') || OLD_TRIGGERS.has(kind)) return 'trigger';
+  if (PASSES.has(kind) || (kind === 'wait' && !prepared.traits.takesRequest)) return 'pass';
+  if (GATES.has(kind)) return 'gate';
+  if (FORMATTERS.has(kind)) return 'format';
+  if (kind === 'httpRequest') return roleOfRequest(parameters.method ?? parameters.requestMethod ?? 'GET');
+  if (prepared.type && !prepared.traits.effect && prepared.problems.length === 0) return 'other';
+  return kind.endsWith('Tool') || kind.includes('langchain') ? 'other' : roleOfApp(described);
+}
+
+function roleOfRequest(method: unknown): Role {
+  return ['POST', 'PUT', 'PATCH', 'DELETE'].includes(method as string) ? 'write' : 'lookup';
+}
+
+function roleOfApp(described: Described): Role {
+  const { kind, parameters } = described;
+  const { resource = 'message', query, filtersUI, limit } = parameters;
+  const operation = operationOf(described);
+  if (MESSENGERS.has(kind)) {
+    const isMessage = typeof resource === 'string' && /message|sms|mail/i.test(resource);
+    if (isMessage && (operation === '' || operation === 'create' || SENDING.test(operation))) return 'message';
+  }
+  if (WRITING.test(operation)) return 'write';
+  if (operation === 'executeQuery') return typeof query === 'string' && WRITING_SQL.test(query) ? 'write' : 'lookup';
+  if (kind === 'googleSheets' && operation === 'read') {
+    return JSON.stringify(filtersUI ?? {}).includes('lookupColumn') ? 'lookup' : 'list';
+  }
+  if (kind === 'rssFeedRead' || LISTING.test(operation)) return limit === 1 ? 'lookup' : 'list';
+  return SEARCHING.test(operation) ? 'lookup' : 'other';
+}

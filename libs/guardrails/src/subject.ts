@@ -1,0 +1,84 @@
+import { type NodeTypes, PreparedWorkflow } from '@millrace/catalog';
+import type { Definition, Edge, Graph } from '@millrace/workflow';
+import { Suspect } from './suspect.ts';
+
+/** No walk along connections goes further, which keeps the cost of a long chain linear. A rule then stays silent. */
+export const LONGEST_WALK = 200;
+
+/** The workflow that the rules look at. */
+export class Subject {
+  readonly workflow: PreparedWorkflow;
+  readonly graph: Graph;
+  readonly suspects: Suspect[];
+  readonly #byName: Map<string, Suspect>;
+  #mentioned: Set<string> | undefined;
+
+  constructor(
+    definition: Definition,
+    nodeTypes: NodeTypes,
+    readonly codeModules: string[],
+  ) {
+    const snapshot = { ...definition, workflowId: '', versionId: '', name: '', active: false };
+    this.workflow = new PreparedWorkflow('', snapshot, nodeTypes);
+    this.graph = this.workflow.graph;
+    this.suspects = definition.nodes.map(({ name }) => new Suspect(this.workflow.node(name)));
+    this.#byName = new Map(this.suspects.map((suspect) => [suspect.name, suspect]));
+  }
+
+  get(name: string): Suspect {
+    return this.#byName.get(name)!;
+  }
+
+  /** The nodes that one output leads to, at any distance, not going on through the barrier. */
+  after(name: string, output?: number, barrier?: string | ((name: string) => boolean)): Set<string> {
+    return this.graph.reach(this.targets(name, output), barrier);
+  }
+
+  /** Searches backwards, since what a node reads is mostly near. */
+  leadsTo(from: string, to: string): boolean {
+    const found = new Set([to]);
+    for (const name of found) {
+      for (const edge of this.graph.incoming(name)) {
+        if (edge.from === from) return true;
+        found.add(edge.from);
+      }
+    }
+    return false;
+  }
+
+  targets(name: string, output?: number): string[] {
+    const edges = this.graph.outgoing(name);
+    return (output === undefined ? edges : edges.filter((edge) => edge.output === output)).map(({ to }) => to);
+  }
+
+  /** The connections that a node's items have surely come by, nearest first: as far back as there is only one way. */
+  wayTo(last: Edge): Edge[] {
+    const way = [last];
+    while (way.length < LONGEST_WALK) {
+      const edges = this.feeding(way.at(-1)!.from);
+      if (edges.length !== 1 || way.includes(edges[0]!)) break;
+      way.push(edges[0]!);
+    }
+    return way;
+  }
+
+  /** A node's incoming connections, without the ways back into a loop. */
+  feeding(name: string): readonly Edge[] {
+    const suspect = this.get(name);
+    const edges = this.graph.incoming(name);
+    if (!suspect.isLoop) return edges;
+    const body = this.bodyOf(suspect);
+    return edges.filter(({ from }) => !body.has(from));
+  }
+
+  /** What a loop's turns run. */
+  bodyOf(loop: Suspect): Set<string> {
+    return (loop.body ??= this.after(loop.name, loop.loopOutput, loop.name));
+  }
+
+  /** Whether an expression or Code reads the node by its name. */
+  isMentioned(name: string): boolean {
+    this.#mentioned ??= new Set(this.suspects.flatMap(({ reads }) => reads.flatMap(({ node }) => node ?? [])));
+    return this.#mentioned.has(name);
+  }
+}
