@@ -1,5 +1,5 @@
 import { Catalog } from '@millrace/catalog';
-import { CONFIG, type Config, MEBIBYTE } from '@millrace/config';
+import { CONFIG, type Config } from '@millrace/config';
 import { Cipher } from '@millrace/credentials';
 import { Outbound } from '@millrace/outbound';
 import { Sandbox } from '@millrace/sandbox';
@@ -27,13 +27,6 @@ function sandboxIn(directory: string): Provider {
   };
 }
 
-const outboundProvider: Provider = {
-  provide: Outbound,
-  inject: [CONFIG],
-  useFactory: ({ egressAllow, maxResponseMb }: Config) =>
-    new Outbound({ allow: egressAllow, maxResponseBytes: maxResponseMb * MEBIBYTE }),
-};
-
 const runnerProvider: Provider = {
   provide: StepRunner,
   inject: [CONFIG, Storage, Catalog, Cipher, Sandbox, Outbound, Tracing],
@@ -48,18 +41,15 @@ const runnerProvider: Provider = {
   ) => new StepRunner({ config, storage, catalog, cipher, sandbox, outbound, tracing }),
 };
 
-@Module({ controllers: [WorkerController], providers: [outboundProvider, runnerProvider, PoisonGuard, StepHandler] })
+@Module({ controllers: [WorkerController], providers: [runnerProvider, PoisonGuard, StepHandler] })
 export class WorkerModule implements OnApplicationShutdown {
   static withSandboxIn(directory: string): DynamicModule {
     return { module: WorkerModule, providers: [sandboxIn(directory)] };
   }
 
-  constructor(
-    private readonly sandbox: Sandbox,
-    private readonly outbound: Outbound,
-  ) {}
+  constructor(private readonly sandbox: Sandbox) {}
 
   async onApplicationShutdown(): Promise<void> {
-    await Promise.all([this.sandbox.close(), this.outbound.close()]);
+    await this.sandbox.close();
   }
 }

@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto';
-import type { Cipher } from '@millrace/credentials';
-import type { NodeType } from '@millrace/node-kit';
+import { type Cipher, type CredentialType, credentialTypes, typeDefinedBy, withDefaults } from '@millrace/credentials';
+import type { CredentialDefinition, NodeType } from '@millrace/node-kit';
 import type { Documents } from '@millrace/storage';
 import { type JsonObject, NodeError, type WorkflowNode, type WorkflowSettings } from '@millrace/workflow';
 import { LRUCache } from 'lru-cache';
@@ -53,6 +53,8 @@ export class Catalog {
   readonly grants: Grants;
   readonly keyCheck: KeyCheck;
   readonly nodeTypes: NodeTypes;
+  /** The generic types, and those that the nodes bring along. */
+  readonly credentialTypes: ReadonlyMap<string, CredentialType>;
   readonly #snapshots: Shelf<Snapshot>;
   readonly #prepared = newLoads();
   readonly #freshness: Freshness<Loads>;
@@ -67,7 +69,11 @@ export class Catalog {
     this.credentials = new Shelf(documents, 'credential');
     this.tags = new Shelf(documents, 'tag');
     this.variables = new Shelf(documents, 'variable');
-    this.grants = new Grants(this.credentials, cipher);
+    const defined = nodeTypes
+      .flatMap(({ credentials = [] }) => credentials as CredentialDefinition[])
+      .map(typeDefinedBy);
+    this.credentialTypes = new Map([...credentialTypes, ...defined.map((type) => [type.name, type] as const)]);
+    this.grants = new Grants(this.credentials, cipher, this.credentialTypes);
     this.keyCheck = new KeyCheck(documents, this.credentials, cipher);
     this.#snapshots = new Shelf(documents, 'snapshot');
     this.nodeTypes = new Map(nodeTypes.map((type) => [type.description.name, type]));
@@ -160,14 +166,14 @@ export class Catalog {
   }
 
   /** The decrypted data of the credential that a node names for this type. */
-  async credentialOf(node: WorkflowNode, type: string): Promise<JsonObject> {
+  async credentialOf(node: Pick<WorkflowNode, 'credentials'>, type: string): Promise<JsonObject> {
     const { id, name } = node.credentials?.[type] ?? {};
     if (!id) throw new NodeError(`The node needs a credential of type ${type}`);
     return once(await this.#freshness.cache(), `credential ${type} ${id}`, async () => {
       const stored = await this.credentials.get(id);
       if (stored?.value.type !== type)
         throw new NodeError(`There is no ${type} credential "${name ?? id}" with the id ${id}`);
-      return this.cipher.decrypt(stored.value.sealed, id);
+      return withDefaults(this.credentialTypes.get(type)?.definition, this.cipher.decrypt(stored.value.sealed, id));
     });
   }
 }

@@ -5,8 +5,11 @@
 import { during, poll, retry } from '@millrace/concurrency';
 import {
   type Cipher,
+  type CredentialType,
   identityOf,
   importedTokens,
+  isOAuth2,
+  oauth2ClientOf,
   type OAuth2Client,
   renewTokens,
   type Send,
@@ -39,6 +42,7 @@ export class Grants {
   constructor(
     private readonly credentials: Shelf<CredentialDocument>,
     private readonly cipher: Cipher,
+    private readonly types: ReadonlyMap<string, CredentialType>,
   ) {}
 
   /** A token other than the `refused` one. `send` must not be cut off with a step, or new tokens could be lost. */
@@ -106,9 +110,10 @@ export class Grants {
 
   async #read(id: string): Promise<Reading> {
     const stored = await this.credentials.get(id);
-    if (stored?.value.type !== 'oAuth2Api') throw new NodeError(`There is no OAuth2 credential with the id ${id}`);
+    const type = stored && this.types.get(stored.value.type);
+    if (!type || !isOAuth2(type)) throw new NodeError(`There is no OAuth2 credential with the id ${id}`);
     const { revision, value } = stored;
-    const client = this.cipher.decrypt(value.sealed, id) as OAuth2Client;
+    const client = oauth2ClientOf(type, this.cipher.decrypt(value.sealed, id));
     const identity = identityOf(client);
     const kept = value.grant === undefined ? undefined : (this.cipher.decrypt(value.grant, id) as Grant);
     return {

@@ -3,3 +3,4 @@ export * from './documents.ts';
 export * from './prepared-workflow.ts';
 export * from './routes.ts';
 export * from './shelf.ts';
+export * from './node-outside.ts';

@@ -1,4 +1,5 @@
 import {
+  type Additions,
   basicAuthorization,
   headerOf,
   headersFrom,
@@ -7,7 +8,6 @@ import {
   type JsonObject,
   mediaTypeOf,
   NodeError,
-  type Pair,
   pairsOf,
   parseForRewriting,
   parseJson,
@@ -16,13 +16,6 @@ import {
 import qs from 'qs';
 import type { CustomAuth, DataOf, TypeName } from './credential-types.ts';
 import { services } from './services.ts';
-
-/** What a credential adds to a request. All of its values count as secrets. */
-export interface Additions {
-  headers?: Pair[];
-  query?: JsonObject;
-  body?: JsonObject;
-}
 
 export function authorization(value: string): Additions {
   return { headers: [{ name: 'authorization', value }] };
@@ -54,11 +47,14 @@ export function additionsOf(type: string, data: JsonObject): Additions {
 }
 
 /** The credential's values win over the request's own. */
-export function signed(request: HttpRequest, { headers = [], query, body = {} }: Additions): HttpRequest {
+export function signed(
+  request: HttpRequest,
+  { headers = [], query, body = {}, url = request.url }: Additions,
+): HttpRequest {
   const base = Object.keys(body).length > 0 ? withFields(request, body) : request;
   return {
     ...base,
-    url: withQuery(request.url, qs.stringify(query)),
+    url: withQuery(url, qs.stringify(query)),
     headers: headersFrom([...pairsOf(base.headers ?? {}), ...headers], { keepCase: true }),
     unsigned: request,
   };

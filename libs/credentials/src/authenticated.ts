@@ -1,6 +1,14 @@
-import { type HttpRequest, type HttpResponse, isSuccess, type JsonObject } from '@millrace/node-kit';
-import { type Additions, additionsOf, authorization, signed } from './additions.ts';
+import {
+  type Additions,
+  type CredentialDefinition,
+  type HttpRequest,
+  type HttpResponse,
+  isSuccess,
+  type JsonObject,
+} from '@millrace/node-kit';
+import { additionsOf, authorization, signed } from './additions.ts';
 import type { DataOf } from './credential-types.ts';
+import { secretsOf } from './defined-types.ts';
 import { challengeOf, digestAuthorization } from './digest.ts';
 import type { OAuth2Client, Send } from './oauth2.ts';
 import { redacted } from './redaction.ts';
@@ -15,8 +23,13 @@ export async function authenticated(
   data: JsonObject,
   send: Send,
   accessToken: TokenSource,
+  definition?: CredentialDefinition,
 ): Promise<HttpResponse> {
-  if (type === 'oAuth2Api') return sendWithToken(request, data as OAuth2Client, send, accessToken);
+  if (type === 'oAuth2Api' || definition?.oauth2)
+    return sendWithToken(request, data as OAuth2Client, send, accessToken);
+  if (definition?.authenticate) {
+    return sendSigned(request, await definition.authenticate(data, request, send), send, secretsOf(definition, data));
+  }
   if (type !== 'httpDigestAuth') return sendSigned(request, additionsOf(type, data), send);
   const response = await send(request);
   const challenge = challengeOf(response);
@@ -40,9 +53,14 @@ async function sendWithToken(
   return sendSigned(request, authorization(`Bearer ${await accessToken(token)}`), send);
 }
 
-async function sendSigned(request: HttpRequest, additions: Additions, send: Send): Promise<HttpResponse> {
+async function sendSigned(
+  request: HttpRequest,
+  additions: Additions,
+  send: Send,
+  secrets: string[] = [],
+): Promise<HttpResponse> {
   const response = await send(signed(request, additions));
   if (isSuccess(response)) return response;
   const { headers, query, body } = additions;
-  return redacted(response, [headers?.map(({ value }) => value), query, body]);
+  return redacted(response, [headers?.map(({ value }) => value), query, body, secrets]);
 }

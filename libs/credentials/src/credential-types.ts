@@ -1,4 +1,12 @@
-import { headersFrom, isObject, type JsonObject, JWT_ALGORITHMS, type Pair, pairsOf } from '@millrace/node-kit';
+import {
+  type CredentialDefinition,
+  headersFrom,
+  isObject,
+  type JsonObject,
+  JWT_ALGORITHMS,
+  type Pair,
+  pairsOf,
+} from '@millrace/node-kit';
 import { z } from 'zod';
 import { services } from './services.ts';
 import { webhookSignature } from './webhook-signature.ts';
@@ -8,6 +16,8 @@ export interface CredentialType {
   displayName: string;
   /** Refuses unknown keys. It fills in nothing, so data may be stored as it was given. */
   schema: z.ZodObject;
+  /** Set when a node has brought it along. */
+  definition?: CredentialDefinition;
 }
 
 const BAD_HEADER =

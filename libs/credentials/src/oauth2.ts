@@ -10,13 +10,14 @@ import {
   type Json,
   type JsonObject,
   NodeError,
+  type OAuth2Settings,
   parseJson,
 } from '@millrace/node-kit';
 import qs from 'qs';
 import type { DataOf } from './credential-types.ts';
 import { redacted } from './redaction.ts';
 
-export type OAuth2Client = DataOf<'oAuth2Api'>;
+export type OAuth2Client = DataOf<'oAuth2Api'> & Pick<OAuth2Settings, 'tokensAt'>;
 export type Send = (request: HttpRequest) => Promise<HttpResponse>;
 
 export type Tokens = {
@@ -125,7 +126,7 @@ async function requestTokens(client: OAuth2Client, grant: object, secrets: objec
     refresh_token: refresh,
     expires_in: seconds,
     error,
-  } = fieldsOf(response.body.toString());
+  } = fieldsOf(response.body.toString(), client.tokensAt);
   // Some providers refuse with status 200.
   if (!isSuccess(response) || (error && !access)) {
     const description = redacted(response, [clientSecret, login, secrets]).body.toString().slice(0, SHOWN_CHARACTERS);
@@ -144,10 +145,11 @@ async function requestTokens(client: OAuth2Client, grant: object, secrets: objec
 }
 
 /** Some services answer with a form in place of JSON. */
-function fieldsOf(text: string): Record<string, unknown> {
+function fieldsOf(text: string, tokensAt = ''): Record<string, unknown> {
   try {
     const parsed = JSON.parse(text) as Json;
-    return isObject(parsed) ? parsed : {};
+    if (!isObject(parsed)) return {};
+    return isObject(parsed[tokensAt]) ? parsed[tokensAt] : parsed;
   } catch {
     return qs.parse(text);
   }

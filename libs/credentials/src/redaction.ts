@@ -27,3 +27,11 @@ export function redacted(response: HttpResponse, secrets: unknown): HttpResponse
   );
   return { ...response, body: Buffer.from(text, 'latin1') };
 }
+
+/** For the message of a client library. A password may be short, so one that stands alone goes at any length. */
+export function withoutSecrets(text: string, secrets: string[]): string {
+  return secrets.flatMap(spellingsOf).reduce((rest, secret) => {
+    if (secret.length >= MIN_SECRET_LENGTH) return rest.replaceAll(secret, '[redacted]');
+    return secret ? rest.replace(/[^\s"'`]+/g, (word) => (word === secret ? '[redacted]' : word)) : rest;
+  }, text);
+}

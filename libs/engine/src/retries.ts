@@ -27,8 +27,9 @@ export function retryDelay(node: WorkflowNode, attempt: Attempt, failures: Failu
   );
   if (!node.retryOnFail || attempt.try >= tries) return undefined;
   const first = Math.max(node.waitBetweenTries || DEFAULT_DELAY_MS, 0);
-  if (!grows) return { againInMs: Math.min(first, LONGEST_FIXED_DELAY_MS) };
+  const least = failures.reduce((longest, { leastDelayMs = 0 }) => Math.max(longest, leastDelayMs), 0);
+  if (!grows) return { againInMs: Math.max(least, Math.min(first, LONGEST_FIXED_DELAY_MS)) };
   const half = Math.min(first * 2 ** (attempt.try - 1), node.maxWaitBetweenTries || DEFAULT_LONGEST_DELAY_MS) / 2;
   const asked = failures.reduce((longest, { retryAfterMs = 0 }) => Math.max(longest, retryAfterMs), 0);
-  return { againInMs: Math.max(half, Math.min(asked, LONGEST_RETRY_AFTER_MS)), jitterMs: half };
+  return { againInMs: Math.max(least, half, Math.min(asked, LONGEST_RETRY_AFTER_MS)), jitterMs: half };
 }

@@ -3,10 +3,13 @@ import type { CodeResult, CodeTask } from './code.ts';
 import type { Disk } from './disk.ts';
 import type { Files } from './files.ts';
 import type { History } from './history.ts';
-import type { HttpRequest, HttpResponse } from './http.ts';
+import type { Outside } from './outside.ts';
 
-/** What a node has while it runs. `P` is its parameters, with defaults filled in and expressions evaluated. */
-export interface NodeContext<P> {
+/**
+ * What a node has while it runs. `P` is its parameters, with defaults filled in and expressions evaluated.
+ * Only an effect may use `http` and `withClient`.
+ */
+export interface NodeContext<P> extends Outside {
   readonly version: number;
   readonly onError: OnError;
   /** The workflow's zone, else the instance's. */
@@ -33,10 +36,11 @@ export interface NodeContext<P> {
   readonly files: Files;
   /** For effects only. */
   readonly disk: Disk;
-  /** The decrypted data of the node's credential of this type. */
-  credential(type: string): Promise<JsonObject>;
-  /** For effects only. */
-  http(request: HttpRequest): Promise<HttpResponse>;
+  /**
+   * For a node that sends somebody a link and then pauses: the URL of its page. Only this node run's URL has the
+   * `token` in its query, so the page can refuse the links of earlier pauses.
+   */
+  pageLink(): { url: string; token: string };
   /** The same for every try and redelivery of this item in this node run. */
   idempotencyKey(itemIndex: number): string;
   /** Runs JavaScript in the sandbox, over `items` or for each pending item. */

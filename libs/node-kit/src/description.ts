@@ -35,11 +35,18 @@ export interface ScalarProperty extends Common {
    * - `keepType`: the value is handed over as it is, `undefined` too.
    * - `deferred`: it is handed over unevaluated, for `context.evaluate`.
    * - `never`: a leading `=` means nothing, as in source code.
-   * - `embedded`: each `{{ }}` is evaluated even without a leading `=`, as in a page or a query.
+   * - `embedded`: each `{{ }}` is evaluated even without a leading `=`, as in a page.
+   * - `pieces`: the same, but the node gets `Pieces`, so that it can bind the values, as in a query.
    */
-  evaluation?: 'keepType' | 'deferred' | 'never' | 'embedded';
+  evaluation?: 'keepType' | 'deferred' | 'never' | 'embedded' | 'pieces';
   /** A list of such values. */
   typeOptions?: { multipleValues?: boolean };
+}
+
+/** Text with the values of its expressions kept apart. Each value stands between two texts. */
+export interface Pieces {
+  texts: string[];
+  values: unknown[];
 }
 
 /** Handed over as it is, text or not. Values that an expression inserts into text are written as JSON. */
@@ -72,11 +79,18 @@ export interface FixedCollectionProperty extends Common {
 
 /**
  * A structure with an editor of its own. Expressions are evaluated at any depth and keep their type.
- * A `resourceLocator` is handed over as the text of its `value`.
+ * A `resourceLocator` is handed over as the text of its `value`; with `modes`, as a `Locator`.
  */
 export interface StructureProperty extends Common {
   type: 'filter' | 'assignmentCollection' | 'resourceMapper' | 'resourceLocator';
   default: unknown;
+  /** The ways in which a locator may name its resource. Bare text counts as the first. */
+  modes?: string[];
+}
+
+export interface Locator {
+  mode: string;
+  value: string;
 }
 
 export type Property =

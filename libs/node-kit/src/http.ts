@@ -40,6 +40,8 @@ export interface HttpRequest {
   proxy?: string;
   /** Signs the request with the node's credential of this type. */
   credentialType?: string;
+  /** For a credential that gets a token for each purpose, such as a service account. */
+  scope?: string;
   /** Set on a signed request: what it was before, which is all that another origin may see. */
   unsigned?: HttpRequest;
 }

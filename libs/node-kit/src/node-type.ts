@@ -1,6 +1,9 @@
 import type { Item } from '@millrace/workflow';
 import type { NodeContext } from './context.ts';
+import type { AnyCredential } from './credential.ts';
 import type { NodeDescription } from './description.ts';
+import type { PollingTrigger, StreamingTrigger } from './events.ts';
+import type { PickList } from './outside.ts';
 import type { NodeResult } from './result.ts';
 import type { Look, WatchContext } from './watch.ts';
 import type { WebhookBehaviour } from './webhook.ts';
@@ -35,6 +38,8 @@ export interface Traits {
 
 export type Trigger<P> =
   | { on: 'webhook' | 'manual' | 'error' }
+  | PollingTrigger<P>
+  | StreamingTrigger<P>
   | { on: 'watch'; look(context: WatchContext<P>): Look | Promise<Look> }
   | {
       on: 'call';
@@ -46,6 +51,10 @@ export type Trigger<P> =
 
 export interface NodeType<P = unknown> {
   description: NodeDescription;
+  /** The types of credential that it brings along. `traits` says which of them a node needs. */
+  credentials?: AnyCredential[];
+  /** By the names in its properties' `pickList`. */
+  pickLists?: Record<string, PickList<P>>;
   /** Here `parameters` has its defaults, but an expression is still its text, whatever the property's type. */
   traits?(parameters: P, version: number): Traits;
   /** Set on a node that can start a job. */

@@ -1,6 +1,6 @@
 // Short ways to write the common kinds of property.
 
-import type { DisplayOptions, OptionsProperty, Property, ScalarProperty } from './description.ts';
+import type { DisplayOptions, OptionsProperty, Property, ScalarProperty, StructureProperty } from './description.ts';
 
 export type Show = NonNullable<DisplayOptions['show']>;
 
@@ -64,4 +64,14 @@ export function shownWhen(show: Show, properties: Property[]): Property[] {
     ...property,
     displayOptions: { ...property.displayOptions, show: { ...show, ...property.displayOptions?.show } },
   }));
+}
+
+/** Names something in a service. The editor offers the node's pick list of that name. */
+export function locator(name: string, displayName: string, pickList = name): StructureProperty {
+  return { name, displayName, type: 'resourceLocator', default: '', required: true, pickList };
+}
+
+/** For a trigger's properties, which no item precedes. */
+export function withoutExpressions(properties: Property[]): Property[] {
+  return properties.map((property) => ({ ...property, noDataExpression: true }));
 }

@@ -1,5 +1,6 @@
 import type { BinaryFile, Item, JsonObject } from '@millrace/workflow';
 import type { ByteStream, Files } from './files.ts';
+import type { Outside } from './outside.ts';
 import type { PreparedNode } from './parameters/prepared-node.ts';
 
 export interface Reply {
@@ -54,6 +55,8 @@ export interface WebhookContext<P> {
   waitpointUrl?: string;
   files: Files;
   credential(type: string): Promise<JsonObject>;
+  /** For a trigger that must fetch what its event refers to. The sender waits meanwhile. */
+  outside(): Outside;
 }
 
 /** How to answer from the last node's output. It is stored with every execution, so defaults are left out. */
@@ -103,4 +106,8 @@ export interface WebhookBehaviour<P> {
   /** `methods` are those of every node on this path. */
   preflight(request: IncomingRequest, parameters: P, methods: string[]): Reply;
   receive(request: IncomingRequest, context: WebhookContext<P>): Promise<Reception>;
+  /** Tells a service to call `url`, on publishing. It may be called again. What it throws refuses the publishing. */
+  register?(outside: Outside, parameters: P, url: string): Promise<void>;
+  /** Takes that back, once the URL is no longer served. */
+  unregister?(outside: Outside, parameters: P, url: string): Promise<void>;
 }

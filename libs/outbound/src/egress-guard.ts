@@ -1,6 +1,6 @@
 import type { LookupAddress } from 'node:dns';
 import { isIP, type LookupFunction } from 'node:net';
-import { AddressList, type NodeError } from '@millrace/node-kit';
+import { AddressList, type Network, NodeError } from '@millrace/node-kit';
 import { callError } from './call-error.ts';
 import { isPublicAddress } from './public-address.ts';
 
@@ -14,7 +14,7 @@ const HOST_NAME = /^(?:[\w-]+\.)*[a-z][\w-]*\.?$/i;
  * Keeps workflows away from addresses that are not public. A name is judged by the very answer that the socket then
  * connects to, so a name server cannot say one thing to the check and another to the connection.
  */
-export class EgressGuard {
+export class EgressGuard implements Network {
   readonly #names = new Set<string>();
   readonly #addresses = new AddressList();
   readonly #lookup: Lookup;
@@ -36,6 +36,23 @@ export class EgressGuard {
   checkLiteral({ hostname }: URL): void {
     const address = literalOf(hostname);
     if (address && !this.#permits(address)) throw refusal(hostname);
+  }
+
+  to(host: string): ReturnType<Network['to']> {
+    if (isIP(host)) {
+      if (!this.#permits(host)) throw refusal(host);
+    } else if (!HOST_NAME.test(host)) {
+      // Client libraries take a path for a local socket, and nothing for this machine.
+      throw new NodeError('The host must be a name or an IP address, without a scheme, a port or a path');
+    }
+    return { host, lookup: this.lookup };
+  }
+
+  async resolve(host: string): Promise<string> {
+    this.to(host);
+    if (isIP(host)) return host;
+    const found = await this.#reachable(host);
+    return (found.find(({ family }) => family === 4) ?? found[0]!).address;
   }
 
   /** For a host that a proxy will look up: it may pick any of the addresses, so all must pass. */

@@ -1,6 +1,7 @@
 import { lookup as systemLookup } from 'node:dns/promises';
 import { type HttpRequest, type HttpResponse, httpUrlOf } from '@millrace/node-kit';
 import { callError, toCallError } from './call-error.ts';
+import { Clients } from './clients.ts';
 import { Deadline } from './deadline.ts';
 import { EgressGuard, type Lookup } from './egress-guard.ts';
 import { exchange } from './exchange.ts';
@@ -20,8 +21,9 @@ export interface OutboundOptions {
   lookup?: Lookup;
 }
 
-/** The one HTTP client of workflows. */
+/** The one HTTP client of workflows, and the clients of other protocols, under the same guard. */
 export class Outbound {
+  readonly clients: Clients;
   readonly #guard: EgressGuard;
   readonly #maxBytes: number;
   #pools: Promise<Pools> | undefined;
@@ -29,6 +31,7 @@ export class Outbound {
   constructor({ allow, maxResponseBytes, lookup = (name) => systemLookup(name, { all: true }) }: OutboundOptions) {
     this.#guard = new EgressGuard(allow, lookup);
     this.#maxBytes = maxResponseBytes;
+    this.clients = new Clients(this.#guard);
   }
 
   /** Gives a reply of any status. Rejects with `NodeError` when there is none, or with the reason of `signal`. */
@@ -43,7 +46,7 @@ export class Outbound {
 
   /** Ends every connection, and fails the calls in flight. */
   async close(): Promise<void> {
-    await (await this.#pools)?.close();
+    await Promise.all([(await this.#pools)?.close(), this.clients.close()]);
   }
 
   async #follow(request: HttpRequest, first: URL, deadline: Deadline): Promise<HttpResponse> {

@@ -1,9 +1,10 @@
 import { hash } from 'node:crypto';
-import { authenticated } from '@millrace/credentials';
+import { NodeOutside } from '@millrace/catalog';
 import { pendingIndexes, runIndexOf } from '@millrace/engine';
 import {
   type CodeResult,
   type CodeTask,
+  type CredentialDefinition,
   Disk,
   evaluateDeferred,
   type Files,
@@ -87,14 +88,26 @@ export class Context implements NodeContext<unknown> {
   }
 
   async http(request: HttpRequest): Promise<HttpResponse> {
-    if (!this.turn.traits.effect) throw new Error('Only a node that declares an effect may make calls');
-    const send = (each: HttpRequest): Promise<HttpResponse> => sendTraced(this.step, this.turn, each, this.signal);
-    const type = request.credentialType;
-    if (!type) return send(request);
-    const { catalog, outbound } = this.step.services;
-    const accessToken = (refused?: string): Promise<string> =>
-      catalog.grants.accessToken(this.turn.node.credentials![type]!.id!, (each) => outbound.request(each), refused);
-    return authenticated(request, type, await this.credential(type), send, accessToken);
+    return this.#outside().http(request);
+  }
+
+  async withClient<Data, Client, T>(
+    credential: CredentialDefinition<Data, Client>,
+    use: (client: Client) => Promise<T>,
+  ): Promise<T> {
+    return this.#outside().withClient(credential, use);
+  }
+
+  #outside(): NodeOutside {
+    const { step, turn, signal } = this;
+    if (!turn.traits.effect) throw new Error('Only a node that declares an effect may make calls');
+    const { catalog, outbound } = step.services;
+    return new NodeOutside(catalog, outbound, turn.node, signal, (request) => sendTraced(step, turn, request, signal));
+  }
+
+  pageLink(): { url: string; token: string } {
+    const token = this.step.services.cipher.sign(`page ${this.idempotencyKey(0)}`);
+    return { url: `${this.#scope.resumeUrl().replace('/webhook-waiting/', '/form-waiting/')}&token=${token}`, token };
   }
 
   /** It names the item by the calls that led to it, so a call that is made again gives the same keys. */

@@ -11,6 +11,8 @@ export interface NodeErrorDetails {
   metadata?: JsonObject;
   /** How long the other side has asked to be left alone. */
   retryAfterMs?: number;
+  /** The same, but it binds every retry, whatever its kind of backoff, and the node's later items. */
+  leastDelayMs?: number;
   /** What `error` holds in an error item, in place of the message. */
   value?: JsonObject;
   /** More fields for the error item, beside `error`. */

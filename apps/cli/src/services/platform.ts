@@ -1,10 +1,11 @@
 import { join } from 'node:path';
 import { Catalog } from '@millrace/catalog';
 import { retry } from '@millrace/concurrency';
-import { CONFIG, type Config } from '@millrace/config';
+import { CONFIG, type Config, MEBIBYTE } from '@millrace/config';
 import { Cipher } from '@millrace/credentials';
 import { Bus, InProcessBus } from '@millrace/messaging';
 import { builtInNodes } from '@millrace/nodes';
+import { Outbound } from '@millrace/outbound';
 import { type BucketSettings, openMongo, openSqlite, Storage } from '@millrace/storage';
 import { Log, Metrics, Tracing } from '@millrace/telemetry';
 import { type DynamicModule, Module } from '@nestjs/common';
@@ -22,6 +23,7 @@ export interface Platform {
   bus: Bus;
   cipher: Cipher;
   catalog: Catalog;
+  outbound: Outbound;
 }
 
 /** A service may start before its database. A wrong URL, login or format does not pass by waiting. */
@@ -39,6 +41,7 @@ function openMongoPatiently(url: string, bucket: BucketSettings | undefined, log
 export async function openPlatform(name: PlatformName, service: string, config: Config): Promise<Platform> {
   const log = new Log(service, config.logLevel);
   const tracing = await Tracing.fromEnvironment(service);
+  const outbound = new Outbound({ allow: config.egressAllow, maxResponseBytes: config.maxResponseMb * MEBIBYTE });
   const bucket = config.s3Bucket ? { bucket: config.s3Bucket, endpoint: config.s3Endpoint } : undefined;
   const isEmbedded = name === 'embedded';
   const storage = await (isEmbedded
@@ -57,10 +60,11 @@ export async function openPlatform(name: PlatformName, service: string, config: 
         config.workerSlots,
         log,
       );
-  return { config, log, metrics: new Metrics(), tracing, storage, bus, cipher, catalog };
+  return { config, log, metrics: new Metrics(), tracing, storage, bus, cipher, catalog, outbound };
 }
 
-export async function closePlatform({ bus, storage, tracing }: Platform): Promise<void> {
+export async function closePlatform({ bus, storage, tracing, outbound }: Platform): Promise<void> {
+  await outbound.close();
   await tracing.tracer?.close();
   await bus.close();
   await storage.close();
@@ -71,7 +75,7 @@ export class PlatformModule {
   /** Gives the platform to the modules of the services. */
   static under(
     imports: DynamicModule['imports'],
-    { config, log, metrics, tracing, storage, bus, cipher, catalog }: Platform,
+    { config, log, metrics, tracing, storage, bus, cipher, catalog, outbound }: Platform,
   ): DynamicModule {
     const providers = [
       { provide: CONFIG, useValue: config },
@@ -82,6 +86,7 @@ export class PlatformModule {
       { provide: Bus, useValue: bus },
       { provide: Cipher, useValue: cipher },
       { provide: Catalog, useValue: catalog },
+      { provide: Outbound, useValue: outbound },
     ];
     return { module: PlatformModule, global: true, imports, providers, exports: providers };
   }

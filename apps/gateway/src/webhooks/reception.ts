@@ -1,4 +1,4 @@
-import { Catalog, type PreparedWorkflow } from '@millrace/catalog';
+import { Catalog, NodeOutside, type PreparedWorkflow } from '@millrace/catalog';
 import { during, retry } from '@millrace/concurrency';
 import { CONFIG, type Config } from '@millrace/config';
 import type { JournalRecord, OpenRequest } from '@millrace/journal';
@@ -12,6 +12,7 @@ import {
   type Reply,
   type StreamingBlobs,
 } from '@millrace/node-kit';
+import { Outbound } from '@millrace/outbound';
 import { Inject, Injectable } from '@nestjs/common';
 import type { Exchange } from './exchange.ts';
 import { HeldRequests } from './held-requests.ts';
@@ -40,6 +41,7 @@ export class Receptions {
     private readonly catalog: Catalog,
     private readonly bus: Bus,
     private readonly held: HeldRequests,
+    private readonly outbound: Outbound,
   ) {}
 
   /** Has the node check the request and make its items. */
@@ -62,6 +64,7 @@ export class Receptions {
       hasResponder: workflow.hasResponderAfter(node.name),
       files: filesIn(blobs),
       credential: (credentialType) => this.catalog.credentialOf(node, credentialType),
+      outside: () => new NodeOutside(this.catalog, this.outbound, node),
     });
     exchange.answerHeaders = reception.headers;
     if ('present' in reception) exchange.present = reception.present;

@@ -1,4 +1,4 @@
-import { compileTemplate, type Template } from '@millrace/expressions';
+import { compileTemplate, split, type Template } from '@millrace/expressions';
 import { isObject, messageOf, NodeError } from '@millrace/workflow';
 import type { FixedCollectionProperty, Property } from '../description.ts';
 import { type Coerce, optionCoercion, scalarCoercion, toText, unchanged } from './coerce.ts';
@@ -54,7 +54,7 @@ export class ParameterReader {
       case 'multiOptions':
         return this.#leaf(value, path, optionCoercion(property, path));
       case 'resourceLocator':
-        return this.#leaf(isObject(value) ? value.value : value, path, toText);
+        return this.#locator(value, path, property.modes);
       case 'json':
         return this.#structure(value, path, 'json');
       case 'filter':
@@ -69,6 +69,7 @@ export class ParameterReader {
         const one = (entry: unknown): Tree => {
           if (!property.evaluation) return this.#leaf(entry, path, coerce);
           if (property.evaluation === 'embedded') return this.#embedded(entry, path);
+          if (property.evaluation === 'pieces') return this.#pieces(entry, path);
           return property.evaluation === 'keepType' ? this.#structure(entry, path, 'text') : { typed: coerce(entry) };
         };
         return property.typeOptions?.multipleValues ? listTree([value].flat().map(one)) : one(value);
@@ -111,6 +112,26 @@ export class ParameterReader {
       pieces.map((piece, i) => (i % 2 ? this.#leaf(`=${piece}`, path, String) : { typed: piece })),
     );
     return { typed: value, fill: fill && ((columns, row) => (fill(columns, row) as string[]).join('')) };
+  }
+
+  #pieces(value: unknown, path: string): Tree {
+    const { texts, codes } = split(toText(value).replace(/^=/, ''));
+    const values = listTree(codes.map((code) => this.#leaf(`={{${code}}}`, path, unchanged)));
+    return objectTree([
+      ['texts', { typed: texts }],
+      ['values', values],
+    ]);
+  }
+
+  #locator(given: unknown, path: string, modes: string[] | undefined): Tree {
+    const value = this.#leaf(isObject(given) ? given.value : given, path, toText);
+    if (!modes) return value;
+    const mode = isObject(given) ? toText(given.mode) : modes[0]!;
+    if (!modes.includes(mode)) this.problems.push(`The mode of "${path}" must be one of: ${modes.join(', ')}`);
+    return objectTree([
+      ['mode', { typed: mode }],
+      ['value', value],
+    ]);
   }
 
   #leaf(value: unknown, parameter: string, coerce: Coerce, style: Style = 'text'): Tree {

@@ -1,29 +1,27 @@
-import { randomUUID } from 'node:crypto';
 import {
   type BinaryFile,
   Draft,
   fileOf,
   type Files,
-  headersFrom,
   isObject,
   type Item,
   type Json,
   type JsonObject,
   jsonParameter,
+  multipartBody,
   NodeError,
   type Pair,
   parseForRewriting,
   parseJson,
   readField,
   type StreamedBody,
+  streamedBody,
   toText,
 } from '@millrace/node-kit';
 import qs from 'qs';
 import type { BodyPair, Parameters } from './parameters.ts';
 
 export const FORM_TYPE = 'application/x-www-form-urlencoded';
-
-type Piece = string | BinaryFile;
 
 export interface Body {
   content: StreamedBody | string;
@@ -64,39 +62,17 @@ export function fileBodyOf({ parameters, updates }: BodyInput, item: Item, files
   if (parameters.contentType === 'binaryData') {
     refuseUpdates(updates);
     const file = fileOf(item, parameters.inputDataFieldName ?? '');
-    return { content: streamed([file], files), type: file.mimeType };
+    return { content: streamedBody([file], files), type: file.mimeType };
   }
   const own = (parameters.bodyParameters?.parameters ?? []).filter(
     ({ name }) => !updates.some((update) => update.name === name),
   );
-  const boundary = randomUUID();
-  const pieces: Piece[] = [];
-  for (const part of [...own, ...updates] as BodyPair[]) {
-    const file = part.inputDataFieldName === undefined ? undefined : fileOf(item, part.inputDataFieldName);
-    if (!file && (part.name === '' || part.value === undefined)) continue;
-    let head = `--${boundary}\r\nContent-Disposition: form-data; name=${quoted(part.name)}`;
-    if (file) {
-      const { type } = headersFrom([{ name: 'type', value: file.mimeType }]);
-      head += `; filename=${quoted(file.fileName ?? 'file')}\r\nContent-Type: ${type}`;
-    }
-    pieces.push(`${head}\r\n\r\n`, file ?? toText(part.value), '\r\n');
-  }
-  pieces.push(`--${boundary}--\r\n`);
-  return { content: streamed(pieces, files), type: `multipart/form-data; boundary=${boundary}`, isTypeFixed: true };
-}
-
-function streamed(pieces: Piece[], files: Files): StreamedBody {
-  return {
-    bytes: pieces.reduce((sum, piece) => sum + (typeof piece === 'string' ? Buffer.byteLength(piece) : piece.bytes), 0),
-    async *open() {
-      for (const piece of pieces) yield* typeof piece === 'string' ? [Buffer.from(piece)] : files.stream(piece);
-    },
-  };
-}
-
-/** As browsers do it, so that a name cannot end its header. */
-function quoted(name: string): string {
-  return `"${name.replace(/["\r\n]/g, encodeURIComponent)}"`;
+  const parts = ([...own, ...updates] as BodyPair[]).flatMap((part): [string, string | BinaryFile][] => {
+    if (part.inputDataFieldName !== undefined) return [[part.name, fileOf(item, part.inputDataFieldName)]];
+    return part.name === '' || part.value === undefined ? [] : [[part.name, toText(part.value)]];
+  });
+  const { body: content, type } = multipartBody(parts, files);
+  return { content, type, isTypeFixed: true };
 }
 
 function refuseUpdates([update]: Pair[]): void {

@@ -3,6 +3,7 @@ import {
   type ItemFailure,
   type JsonObject,
   NodeError,
+  retryAfterMs,
   toNodeError,
   toText,
 } from '@millrace/node-kit';
@@ -11,13 +12,6 @@ import { bodyOf } from './response.ts';
 const EXCERPT_CHARACTERS = 500;
 /** From this version an error item has `details` beside `error`. */
 const DETAILS_VERSION = 4.5;
-
-/** The header is a number of seconds, or a date. */
-function retryAfterMs({ headers }: HttpResponse): number | undefined {
-  const text = String(headers['retry-after']).trim();
-  const ms = /^\d+$/.test(text) ? Number(text) * 1000 : Date.parse(text) - Date.now();
-  return ms > 0 ? ms : undefined;
-}
 
 export class StatusError extends NodeError {
   /** The status and body, as `details` shows them. */

@@ -5,6 +5,7 @@ import {
   type Json,
   type NodeContext,
   type Outputs,
+  pauseBetween,
   toNodeError,
 } from '@millrace/node-kit';
 import { failureOf, StatusError } from './failure.ts';
@@ -60,13 +61,6 @@ export async function run(context: NodeContext<Parameters | LegacyParameters>): 
     }
   }
   return collect(context, pending, outcomes);
-}
-
-/** Batches go by the items' places in the input, so that they are the same across runs and retries. */
-function pauseBetween(last: number, next: number, batching: Parameters['options']['batching']): number {
-  if (!batching?.batch || batching.batch.batchSize < 0) return 0;
-  const size = Math.max(1, batching.batch.batchSize);
-  return Math.floor(last / size) === Math.floor(next / size) ? 0 : batching.batch.batchInterval;
 }
 
 async function call(task: Task): Promise<Outcome> {

@@ -1,5 +1,7 @@
-import { Catalog, type CredentialDocument, type Stored } from '@millrace/catalog';
-import { Cipher, credentialTypes } from '@millrace/credentials';
+import { Catalog, type CredentialDocument, NodeOutside, type Stored } from '@millrace/catalog';
+import { Cipher, isOAuth2 } from '@millrace/credentials';
+import { toNodeError } from '@millrace/node-kit';
+import { Outbound } from '@millrace/outbound';
 import { type JsonObject, messageOf } from '@millrace/workflow';
 import { Body, Controller, Delete, Get, HttpCode, Param, Patch, Post, Query } from '@nestjs/common';
 import { z } from 'zod';
@@ -9,6 +11,8 @@ import { type Page, pageOf, type PageQuery, pageQuery } from '../paging.ts';
 import * as answers from '../reference/answers.ts';
 import { Operation } from '../reference/operation.ts';
 import { type Dependent, Dependents } from '../workflows/dependents.ts';
+
+const TEST_LIMIT_MS = 30_000;
 
 const name = z.string().min(1).max(128);
 const data = z.record(z.string(), z.json());
@@ -24,13 +28,6 @@ function credentialView({
   return { id, ...shown };
 }
 
-function schemaOf(type: string, statusIfUnknown: 400 | 404): z.ZodType {
-  const known = credentialTypes.get(type);
-  if (known) return known.schema;
-  const message = `The credential type "${type}" is not supported; these are: ${[...credentialTypes.keys()].join(', ')}`;
-  throw new ApiError(statusIfUnknown, 'unknown_type', message);
-}
-
 /** No answer ever holds a credential's data. */
 @Controller('api/v1/credentials')
 export class CredentialsController {
@@ -38,6 +35,7 @@ export class CredentialsController {
     private readonly catalog: Catalog,
     private readonly cipher: Cipher,
     private readonly dependents: Dependents,
+    private readonly outbound: Outbound,
   ) {}
 
   @Post()
@@ -61,12 +59,12 @@ export class CredentialsController {
   @Get('types')
   @Operation('List the types of credential', answers.anyObject)
   types(): { data: object[] } {
-    const data = Array.from(credentialTypes.values(), ({ name, displayName, schema }) => ({
-      name,
-      displayName,
-      oauth2: name === 'oAuth2Api',
-      testable: false,
-      schema: z.toJSONSchema(schema, { io: 'input' }),
+    const data = Array.from(this.catalog.credentialTypes.values(), (type) => ({
+      name: type.name,
+      displayName: type.displayName,
+      oauth2: isOAuth2(type),
+      testable: Boolean(type.definition?.test ?? type.definition?.connector),
+      schema: z.toJSONSchema(type.schema, { io: 'input' }),
     }));
     return { data };
   }
@@ -74,7 +72,7 @@ export class CredentialsController {
   @Get('schema/:type')
   @Operation("Read the JSON Schema of a type's data", answers.anyObject)
   schema(@Param('type') type: string): object {
-    return z.toJSONSchema(schemaOf(type, 404), { io: 'input' });
+    return z.toJSONSchema(this.#schemaOf(type, 404), { io: 'input' });
   }
 
   @Get(':id')
@@ -110,9 +108,21 @@ export class CredentialsController {
   @Post(':id/test')
   @HttpCode(200)
   @Operation('Test a credential', answers.testResult)
-  async test(@Param('id') id: string): Promise<{ status: 'Error'; message: string }> {
+  async test(@Param('id') id: string): Promise<{ status: 'OK' | 'Error'; message: string }> {
     const { type } = await this.get(id);
-    return { status: 'Error', message: `A credential of type ${type} names no service to test it against` };
+    const definition = this.catalog.credentialTypes.get(type)?.definition;
+    if (!definition?.test && !definition?.connector) {
+      return { status: 'Error', message: `A credential of type ${type} names no service to test it against` };
+    }
+    const node = { credentials: { [type]: { id } } };
+    const outside = new NodeOutside(this.catalog, this.outbound, node, AbortSignal.timeout(TEST_LIMIT_MS));
+    try {
+      if (definition.test) await definition.test(outside);
+      else await outside.withClient(definition, async (client) => definition.connector!.check?.(client));
+      return { status: 'OK', message: 'The service accepts the credential' };
+    } catch (thrown) {
+      return { status: 'Error', message: toNodeError(thrown).message };
+    }
   }
 
   @Delete(':id')
@@ -124,8 +134,16 @@ export class CredentialsController {
     return { ...credential, usedBy };
   }
 
+  #schemaOf(type: string, statusIfUnknown: 400 | 404): z.ZodType {
+    const types = this.catalog.credentialTypes;
+    const known = types.get(type);
+    if (known) return known.schema;
+    const message = `The credential type "${type}" is not supported; these are: ${[...types.keys()].join(', ')}`;
+    throw new ApiError(statusIfUnknown, 'unknown_type', message);
+  }
+
   #seal(id: string, type: string, data: JsonObject): string {
-    parsed(schemaOf(type, 400), data, 'data');
+    parsed(this.#schemaOf(type, 400), data, 'data');
     return this.cipher.encrypt(data, id);
   }
 
