@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { beforeAll, expect, test } from '@jest/globals';
 import { parse } from 'yaml';
-import { Client } from '../harness/client.ts';
+import { Client, eventually } from '../harness/client.ts';
 import { EMBEDDED, startMillrace } from '../harness/instance.ts';
 import { sharedInstance } from '../harness/shared-instance.ts';
 import { hook, set, waitForRequest } from '../harness/workflows.ts';
@@ -32,8 +32,8 @@ test('every route answers rightly for each role, and for no login', async () => 
   );
   const ownersOnly = /\/(users|audit|encryption-key)/;
   const refused = {
-    nobody: (route: string) => route !== 'POST /session',
-    viewer: (route: string) => ownersOnly.test(route) || !/^GET |\/(session|api-keys)/.test(route),
+    nobody: (route: string) => route !== 'POST /session' && !route.endsWith(' /setup'),
+    viewer: (route: string) => ownersOnly.test(route) || !/^GET |\/(session|api-keys|setup|inspect)/.test(route),
     editor: (route: string) => ownersOnly.test(route),
     owner: () => false,
   };
@@ -158,4 +158,19 @@ test('a wrong encryption key stops start-up, and a rotated one keeps credentials
   ]);
   await relaunch({ OTHER_ENCRYPTION_KEYS: '' }, 'start');
   expect((await send()).status).toBe(200);
+});
+
+test('the printed link makes the first owner, once', async () => {
+  await using fresh = await startMillrace(EMBEDDED);
+  const visitor = new Client(fresh.url, {});
+  const { 1: token } = await eventually(() => /#setup=(\S+)/.exec(fresh.stdout));
+  const setUp = (given: string, email: string) => visitor.api('POST', '/setup', { token: given, email, password });
+  expect((await setUp('guess', 'a@example.com')).status).toBe(401);
+  expect((await visitor.api('GET', '/setup')).body).toEqual({ needed: true });
+  const answers = await Promise.all([setUp(token, 'a@example.com'), setUp(token, 'b@example.com')]);
+  expect(answers.map(({ status }) => status).sort((a, b) => a - b)).toEqual([201, 409]);
+  const made = answers.find(({ status }) => status === 201)!;
+  expect([made.body.role, made.headers.get('set-cookie')]).toEqual(['owner', expect.stringContaining('HttpOnly')]);
+  await new Client(fresh.url).api('DELETE', `/users/${made.body.id}`);
+  expect((await setUp(token, 'c@example.com')).status).toBe(409);
 });

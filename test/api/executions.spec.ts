@@ -130,3 +130,65 @@ test('a workflow that keeps no successes lists only its failures', async () => {
   expect([good.body, (await client.api('GET', `/executions/${good.id}`)).status]).toEqual([{ v: 1 }, 404]);
   expect(await client.executionsOf(workflow.id)).toMatchObject([{ id: bad.id }]);
 });
+
+test('a second retry goes on from where the first one got to, in a sub-workflow too', async () => {
+  const outside = await startRecipient();
+  const gate = (name: string, open: boolean) => (open ? set(name, 'open') : call(name, `${outside.url}/busy`));
+  const inner = (first: boolean, second: boolean) => [
+    called(),
+    call('One', `${outside.url}/one`),
+    gate('A', first),
+    call('Two', `${outside.url}/two`),
+    gate('B', second),
+  ];
+  const child = await client.save(inner(false, false));
+  const { id } = await (await client.publish([subWorkflow('Sub', child)])).send();
+  await client.reaches(id, 'error');
+  const retryWith = async (nodes) => {
+    await client.api('PUT', `/workflows/${child}`, chain(nodes));
+    return (await client.api('POST', `/executions/${id}/retry`)).body;
+  };
+  const [first, second] = [await retryWith(inner(true, false)), await retryWith(inner(true, true))];
+  outside.close();
+  expect([first.status, second.status, second.retryOf]).toEqual(['error', 'success', id]);
+  expect(outside.calls).toEqual(['/one', '/busy', '/two', '/busy']);
+  expect(second.jobs[0].jobs).toMatchObject([{ status: 'success' }]);
+  expect(second.jobs[0].jobs[0].data.resultData.runData.B).toMatchObject([{ executionStatus: 'success' }]);
+  for (const failed of [id, first.id]) expect((await client.execution(failed)).retrySuccessId).toBe(second.id);
+});
+
+test('executions are found by a field of their event, by any text in it, and by their id', async () => {
+  const workflow = await client.publish([]);
+  const { id } = await workflow.send({ order: { ref: 'A "7"', n: 41 }, note: 'Größe' });
+  await workflow.send({ order: { ref: 'other', n: 410 }, note: 'A "7"' });
+  const found = async (query) => (await client.executionsOf(workflow.id, query)).map((each) => each.id);
+  for (const query of [
+    { field: 'body.order.ref=A "7"' },
+    { field: 'body.order.n=41' },
+    { search: 'größe' },
+    { search: id },
+  ])
+    expect([query, await found(query)]).toEqual([query, [id]]);
+  expect(
+    [await found({ search: 'a "7"', limit: 1 }), await found({ search: 'startedAt' })].map(({ length }) => length),
+  ).toEqual([2, 0]);
+  expect((await client.api('GET', '/executions/count?search=x')).body.message).toContain('search');
+});
+
+test('the overview shows what a workflow has accepted and finished, and its backlog while it is paused', async () => {
+  const workflow = await client.publish([asNumber()]);
+  await Promise.all([workflow.send({ n: 1 }), workflow.send({ n: 'x' })]);
+  await eventually(async () => (await client.executionsOf(workflow.id, { status: 'success,error' })).length === 2);
+  await client.api('PATCH', `/workflows/${workflow.id}/flow-control`, { paused: true });
+  await workflow.send({ n: 2 });
+  const { points, workflows } = await eventually(async () => {
+    const { body } = await client.api('GET', '/overview');
+    return body.workflows.some(({ id, backlog }) => id === workflow.id && backlog === 1) && body;
+  });
+  const own = points.flatMap((point) => point.workflows[workflow.id] ?? []);
+  const total = (field: string) => own.reduce((sum, figures) => sum + figures[field], 0);
+  expect(['accepted', 'succeeded', 'failed'].map(total)).toEqual([3, 1, 1]);
+  expect(own.some(({ p50, p99 }) => p50 > 0 && p99 >= p50)).toBe(true);
+  expect(workflows.find(({ id }) => id === workflow.id)).toMatchObject({ paused: true, active: true });
+  expect(Object.values(points.at(-1).workers)).toMatchObject([{ busy: 0 }]);
+});

@@ -24,12 +24,14 @@ test('every GET of the OpenAPI document gives the answer that it describes', asy
     credentials: await made('/credentials', { name: 'Key', type: 'httpBearerAuth', data: { token: 't' } }),
   };
   const { paths } = parse(await fetchText('/openapi.yml'));
-  const gets = Object.keys(paths).filter((path) => paths[path].get);
+  const gets = Object.keys(paths).filter((path) => paths[path].get?.responses[200].content);
   expect(gets.length).toBeGreaterThan(10);
   for (const path of gets) {
     const url = path
       .replace('{id}', ids[path.split('/')[1]])
       .replace('{versionId}', execution.workflowVersionId)
+      .replace('{runId}', '0')
+      .replace('{name}', 'n8n-nodes-base.set')
       .replace('{type}', 'jwtAuth');
     const { body } = await client.api('GET', `${url}?includeData=true`);
     const schema = z.fromJSONSchema(paths[path].get.responses[200].content['application/json'].schema);

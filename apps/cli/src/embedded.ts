@@ -22,12 +22,13 @@ export async function startEmbedded(held: Held): Promise<void> {
   folder.lock(held);
 
   const example = settings.mongoUrl ? undefined : exampleFor(folder.file('millrace.sqlite'));
-  registry = await openServices(held, {
+  const services = await openServices(held, {
     roles: ['gateway', 'orchestrator', 'worker'],
     config: folder.config(),
     platform: settings.mongoUrl ? 'cluster' : 'embedded',
     example: example?.directory,
   });
+  registry = services.registry;
   example?.markLoaded();
-  greet(settings, folder, example);
+  greet(settings, folder, example, services.setupLink);
 }

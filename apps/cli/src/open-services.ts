@@ -1,9 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Registry } from 'prom-client';
 import { collectProcessMetrics } from '@millrace/telemetry';
 import { SANDBOX_DIRECTORY } from './installation.ts';
 import type { Held } from './lifetime.ts';
-import { serve } from './services/index.ts';
+import { serve, type Services } from './services/index.ts';
 
 /** Within the 30 s that Kubernetes and the supervisor allow. What is cut short goes on from its last committed step. */
 const DRAIN_LIMIT_SECONDS = 25;
@@ -16,9 +15,9 @@ async function drainLimit(): Promise<never> {
 export async function openServices(
   held: Held,
   options: Omit<Parameters<typeof serve>[0], 'sandboxDirectory'>,
-): Promise<Registry> {
+): Promise<Services> {
   const services = await serve({ ...options, sandboxDirectory: SANDBOX_DIRECTORY });
   held.defer(() => Promise.race([services.close(), drainLimit()]));
   collectProcessMetrics(services.registry);
-  return services.registry;
+  return services;
 }

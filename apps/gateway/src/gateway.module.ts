@@ -8,11 +8,12 @@ import { Receptions } from './webhooks/reception.ts';
 import { Repeats } from './webhooks/repeats.ts';
 import { RepliesController } from './webhooks/replies.controller.ts';
 import { Resumption } from './webhooks/resumption.ts';
+import { TestIntake } from './webhooks/test-intake.ts';
 import { WebhookDoor } from './webhooks/webhook-door.ts';
 
 @Module({
   imports: [ApiModule],
   controllers: [HealthController, RepliesController],
-  providers: [Backlogs, HeldRequests, Intake, Receptions, Repeats, Resumption, WebhookDoor],
+  providers: [Backlogs, HeldRequests, Intake, Receptions, Repeats, Resumption, TestIntake, WebhookDoor],
 })
 export class GatewayModule {}

@@ -8,6 +8,7 @@ import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fa
 import { Accounts } from './api/access/accounts.ts';
 import { AuditLog } from './api/access/audit-log.ts';
 import { guardRoutes } from './api/access/guard.ts';
+import { Setup } from './api/access/setup.ts';
 import { ErrorFilter } from './api/error.filter.ts';
 import { parseJsonBodies } from './api/json-bodies.ts';
 import { SchemaPipe } from './api/schema.pipe.ts';
@@ -26,6 +27,8 @@ const IDLE_SWEEP_MS = 100;
 export interface Gateway {
   app: NestFastifyApplication;
   listen(): Promise<void>;
+  /** The link that makes the first owner, while there is none. */
+  setupLink(): Promise<string | undefined>;
   /** Takes no more requests, and resolves when those in hand are answered. */
   drain(): Promise<void>;
 }
@@ -73,6 +76,7 @@ export async function createGateway(root: DynamicModule, options: NestApplicatio
       await adapter.getInstance().ready();
       await once(server.listen({ host, port, backlog: BACKLOG }), 'listening');
     },
+    setupLink: () => app.get(Setup).link(),
     drain: async () => {
       door.closing = true;
       const sweep = setInterval(() => server.closeIdleConnections(), IDLE_SWEEP_MS);

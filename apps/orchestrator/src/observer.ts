@@ -4,6 +4,8 @@ import { Log, Metrics, Tracing } from '@millrace/telemetry';
 import { Injectable } from '@nestjs/common';
 import { Duties } from './duties.ts';
 
+const FAILURES_PER_SECOND = 100;
+
 /** Tells metrics, traces and the log of waits and ends. Only the first insert of a record comes here, so each counts once. */
 @Injectable()
 export class Observer {
@@ -17,6 +19,7 @@ export class Observer {
 
   note(record: JournalRecord): void {
     const { journal, at, next, origin } = record;
+    if (origin.isTest) return;
     if (next.kind === 'wait') this.metrics.waits.inc({ workflow: this.metrics.workflow(origin.workflowId) });
     if (next.kind !== 'end') return;
     const { status, error } = next;
@@ -24,7 +27,7 @@ export class Observer {
     if (origin.trace) this.duties.track('Tracing', this.#trace(record, next));
     if (status === 'error' || status === 'crashed') {
       const fields = { executionId, traceId: origin.trace?.traceId, workflowId: origin.workflowId, node: error?.node };
-      this.log.warn('An execution failed', status, fields);
+      this.log.warn('An execution failed', status, fields, FAILURES_PER_SECOND);
     }
     if (journal !== executionId) return;
     const workflow = this.metrics.workflow(origin.workflowId);

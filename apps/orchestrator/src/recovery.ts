@@ -1,3 +1,4 @@
+import { Catalog } from '@millrace/catalog';
 import { DISCARD_AFTER_MS, executionOf, isFinal, type JournalRecord, stopRecord, timerRecord } from '@millrace/journal';
 import { Bus } from '@millrace/messaging';
 import { type ExecutionRow, Storage } from '@millrace/storage';
@@ -13,6 +14,7 @@ const CONFIRM_STOP_AFTER_MS = 10_000;
 export class Recovery {
   constructor(
     private readonly storage: Storage,
+    private readonly catalog: Catalog,
     private readonly bus: Bus,
     private readonly followUp: FollowUp,
     private readonly metrics: Metrics,
@@ -29,7 +31,7 @@ export class Recovery {
       if (row.stopRequested) await this.storage.remind(journal, Date.now() + CONFIRM_STOP_AFTER_MS);
       const last = await this.storage.lastRecord(journal, row.seq);
       if (!last) continue;
-      const successor = successorOf(last, row, Date.now());
+      const successor = await this.#successorOf(last, row, Date.now());
       if (!successor) return this.#replay(last, admittedAt);
 
       // The status is written last, so a row that has reached a record shows that all else has followed from it.
@@ -39,6 +41,15 @@ export class Recovery {
       if (won === 'first') this.observer.note(successor);
       if (won) return this.followUp.carryOut(successor, { settled: true });
     }
+  }
+
+  /** The record that is due from outside, if any. */
+  async #successorOf(last: JournalRecord, row: ExecutionRow, now: number): Promise<JournalRecord | undefined> {
+    const { next, origin } = last;
+    if (next.kind === 'end') return undefined;
+    if (row.stopRequested)
+      return stopRecord(last, now, (await this.catalog.snapshot(origin.snapshot)).discards(origin, 'canceled'));
+    return next.kind === 'wait' && (next.until ?? Infinity) <= now ? timerRecord(last, now) : undefined;
   }
 
   async #replay(last: JournalRecord, admittedAt: number | undefined): Promise<void> {
@@ -74,12 +85,4 @@ export class Recovery {
   async #removeLeftovers(execution: string): Promise<void> {
     if (!(await this.storage.row(execution))) await this.storage.remove({ id: execution });
   }
-}
-
-/** The record that is due from outside, if any. */
-function successorOf(last: JournalRecord, row: ExecutionRow, now: number): JournalRecord | undefined {
-  const { next } = last;
-  if (next.kind === 'end') return undefined;
-  if (row.stopRequested) return stopRecord(last, now);
-  return next.kind === 'wait' && (next.until ?? Infinity) <= now ? timerRecord(last, now) : undefined;
 }

@@ -1,3 +1,4 @@
+import { Catalog } from '@millrace/catalog';
 import { retry } from '@millrace/concurrency';
 import { crashRecord, executionOf, isFinal, type JournalRecord, UnknownFormat } from '@millrace/journal';
 import { Bus, type StepLease, type StepMessage } from '@millrace/messaging';
@@ -11,15 +12,12 @@ import { PoisonGuard } from './poison-guard.ts';
 /** Ends a step that has no result to give, because its journal has gone on without it. */
 class Overtaken extends Outage {}
 
-function crashed(previous: JournalRecord, message: string): StepResult {
-  return { record: crashRecord(previous, Date.now(), message), remember: () => {} };
-}
-
 /** Takes one step from its message to its commit. Whatever it throws has the step delivered again. */
 @Injectable()
 export class StepHandler {
   constructor(
     private readonly storage: Storage,
+    private readonly catalog: Catalog,
     private readonly bus: Bus,
     private readonly runner: StepRunner,
     private readonly poisonGuard: PoisonGuard,
@@ -58,7 +56,7 @@ export class StepHandler {
 
   async #resultOf(step: StepMessage, lease: StepLease): Promise<StepResult> {
     const isSuspect = lease.redelivered || step.repaired === true;
-    if (isSuspect) this.metrics.redeliveries.inc();
+    if (lease.redelivered) this.metrics.redeliveries.inc();
     // A first step that is pure needs no check: if it is a duplicate, it loses. A later one must notice a stop.
     const isChecked = isSuspect || step.seq > 1;
     if (isChecked) await this.#requireDue(step);
@@ -72,7 +70,7 @@ export class StepHandler {
     const run = (careful: boolean): Promise<StepResult> => this.runner.run(previous, { careful, beforeEffect });
     try {
       const result = await (isSuspect ? this.poisonGuard.runSuspect(step, run) : this.poisonGuard.run(run));
-      return result ?? crashed(previous, 'One step of the execution crashed every worker that ran it');
+      return result ?? (await this.#crashed(previous, 'One step of the execution crashed every worker that ran it'));
     } catch (error) {
       if (error instanceof Outage || error instanceof UnknownFormat) throw error;
       this.log.error('A step crashed', error, {
@@ -80,8 +78,15 @@ export class StepHandler {
         traceId: previous.origin.trace?.traceId,
         seq: step.seq,
       });
-      return crashed(previous, messageOf(error));
+      return this.#crashed(previous, messageOf(error));
     }
+  }
+
+  async #crashed(previous: JournalRecord, message: string): Promise<StepResult> {
+    // The snapshot may be the very thing that cannot be read.
+    const workflow = await this.catalog.snapshot(previous.origin.snapshot).catch(() => undefined);
+    const discard = workflow?.discards(previous.origin, 'crashed');
+    return { record: crashRecord(previous, Date.now(), message, discard), remember: () => {} };
   }
 
   /** A step that is published again looks like a first delivery, so only the store can tell. */

@@ -3,13 +3,16 @@ import { CONFIG, type Config } from '@millrace/config';
 import { Cipher } from '@millrace/credentials';
 import { Outbound } from '@millrace/outbound';
 import { Sandbox } from '@millrace/sandbox';
-import { StepRunner } from '@millrace/steps';
+import { Previewer, type Services, StepRunner } from '@millrace/steps';
 import { Storage } from '@millrace/storage';
 import { Metrics, Tracing } from '@millrace/telemetry';
 import { type DynamicModule, Module, type OnApplicationShutdown, type Provider } from '@nestjs/common';
 import { PoisonGuard } from './poison-guard.ts';
+import { PreviewController } from './preview.controller.ts';
 import { StepHandler } from './step-handler.ts';
 import { WorkerController } from './worker.controller.ts';
+
+const SERVICES = Symbol('Services');
 
 function sandboxIn(directory: string): Provider {
   return {
@@ -27,8 +30,8 @@ function sandboxIn(directory: string): Provider {
   };
 }
 
-const runnerProvider: Provider = {
-  provide: StepRunner,
+const servicesProvider: Provider = {
+  provide: SERVICES,
   inject: [CONFIG, Storage, Catalog, Cipher, Sandbox, Outbound, Tracing],
   useFactory: (
     config: Config,
@@ -38,10 +41,17 @@ const runnerProvider: Provider = {
     sandbox: Sandbox,
     outbound: Outbound,
     tracing: Tracing,
-  ) => new StepRunner({ config, storage, catalog, cipher, sandbox, outbound, tracing }),
+  ): Services => ({ config, storage, catalog, cipher, sandbox, outbound, tracing }),
 };
 
-@Module({ controllers: [WorkerController], providers: [runnerProvider, PoisonGuard, StepHandler] })
+function onServices(type: new (services: Services) => unknown): Provider {
+  return { provide: type, inject: [SERVICES], useFactory: (services: Services) => new type(services) };
+}
+
+@Module({
+  controllers: [PreviewController, WorkerController],
+  providers: [servicesProvider, onServices(StepRunner), onServices(Previewer), PoisonGuard, StepHandler],
+})
 export class WorkerModule implements OnApplicationShutdown {
   static withSandboxIn(directory: string): DynamicModule {
     return { module: WorkerModule, providers: [sandboxIn(directory)] };

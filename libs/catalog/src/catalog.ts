@@ -142,13 +142,22 @@ export class Catalog {
   }
 
   async routes(): Promise<RouteTable> {
-    return once(await this.#freshness.cache(), 'routes', async () => new RouteTable(await this.workflows.claims()));
+    return once(await this.#freshness.cache(), 'routes', async () => new RouteTable(await this.#claims()));
+  }
+
+  /** The ids of the published workflows that start executions of their own. */
+  async published(): Promise<Set<string>> {
+    return once(await this.#freshness.cache(), 'published', async () => new Set((await this.#claims()).values()));
+  }
+
+  async #claims(): Promise<Map<string, string>> {
+    return once(await this.#freshness.cache(), 'claims', () => this.workflows.claims());
   }
 
   /** The published workflows that have triggers for orchestrators to watch. */
   async watched(): Promise<WatchedWorkflow[]> {
     return once(await this.#freshness.cache(), 'watched', async () => {
-      const claims = [...(await this.workflows.claims())].filter(([claim]) => claim.startsWith(WATCH_CLAIM));
+      const claims = [...(await this.#claims())].filter(([claim]) => claim.startsWith(WATCH_CLAIM));
       const found = claims.map(async ([, id]): Promise<WatchedWorkflow[]> => {
         const { live, watchedSince: since } = (await this.workflows.get(id))?.value ?? {};
         return since === undefined ? [] : [{ workflow: await this.snapshot(live!), since }];

@@ -30,17 +30,25 @@ export function claimOf(method: string, path: string): string {
   return `${method} ${path}`;
 }
 
+/** Where a route is served. `variant` is what follows `webhook` or `form`. */
+export function urlPathOf(claim: string, variant = ''): string {
+  const path = claim.slice(claim.indexOf(' ') + 1);
+  return path.startsWith('/form/') ? `/form${variant}${path.slice('/form'.length)}` : `/webhook${variant}/${path}`;
+}
+
+export function claimsOfNode({ node, type, parameters, problems }: PreparedNode): string[] {
+  if (problems.length > 0) return [];
+  const { methods, path, suffix, page } = type!.webhook!.route(parameters, node.typeVersion);
+  const needsId = path === '' || hasParameters(path);
+  const segments = [needsId && node.webhookId, path, suffix].filter((segment) => Boolean(segment)) as string[];
+  const served = (page ? formSegments(segments) : segments).join('/');
+  return methods.map((method) => claimOf(method, served));
+}
+
 export function routesOf(workflow: PreparedWorkflow): Route[] {
   let routes = routesByWorkflow.get(workflow);
   if (!routes) {
-    routes = workflow.triggers('webhook').flatMap((node) => {
-      if (node.problems.length > 0) return [];
-      const { methods, path, suffix, page } = node.type!.webhook!.route(node.parameters, node.node.typeVersion);
-      const needsId = path === '' || hasParameters(path);
-      const segments = [needsId && node.node.webhookId, path, suffix].filter((segment) => Boolean(segment)) as string[];
-      const served = (page ? formSegments(segments) : segments).join('/');
-      return methods.map((method) => ({ claim: claimOf(method, served), node }));
-    });
+    routes = workflow.triggers('webhook').flatMap((node) => claimsOfNode(node).map((claim) => ({ claim, node })));
     routesByWorkflow.set(workflow, routes);
   }
   return routes;

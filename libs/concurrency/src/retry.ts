@@ -22,8 +22,12 @@ export function during(ms: number): () => boolean {
 }
 
 /** Asks until there is an answer, or `mayGoOn` says no more. */
-export async function poll<T>(ask: () => Promise<T | undefined>, mayGoOn: () => boolean): Promise<T | undefined> {
-  for (let pause = FIRST_PAUSE_MS; ; pause = Math.min(pause * 2, LONGEST_PAUSE_MS)) {
+export async function poll<T>(
+  ask: () => Promise<T | undefined>,
+  mayGoOn: () => boolean,
+  longestPauseMs = LONGEST_PAUSE_MS,
+): Promise<T | undefined> {
+  for (let pause = FIRST_PAUSE_MS; ; pause = Math.min(pause * 2, longestPauseMs)) {
     const answer = await ask();
     if (answer !== undefined || !mayGoOn()) return answer;
     await sleep(pause);

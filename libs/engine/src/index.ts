@@ -11,3 +11,4 @@ export * from './runs.ts';
 export * from './settle.ts';
 export * from './warnings.ts';
 export * from './script.ts';
+export * from './ancestors.ts';

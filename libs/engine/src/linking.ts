@@ -19,7 +19,7 @@ export function inferLinks(outputs: Item[][], inputCount: number): Item[][] {
   return outputs.with(0, linked);
 }
 
-function follow(run: NodeRun, { item, input = 0, from }: Link): Place | undefined {
+export function follow(run: NodeRun, { item, input = 0, from }: Link): Place | undefined {
   const delivery = from ?? run.sources[input];
   return delivery ? { delivery, item } : undefined;
 }

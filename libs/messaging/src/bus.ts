@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { Batcher, type BatchLimit } from '@millrace/concurrency';
-import { type JournalRecord, recordWeight, weightOf } from '@millrace/journal';
+import { type JournalRecord, type Preview, type PreviewRequest, recordWeight, weightOf } from '@millrace/journal';
 import { messageOf, Outage } from '@millrace/workflow';
 import { type CommitOutcome, Pattern, type ReadyNotice, type ReplyNotice, type StepMessage } from './messages.ts';
 import type { Strategy } from './strategy.ts';
@@ -46,6 +46,8 @@ export abstract class Bus {
   /** The side that receives, for Nest. */
   abstract readonly strategy: Strategy;
 
+  abstract readonly isConnected: boolean;
+
   /** Resolves when the work queue has the step. One that it has just taken is not added again. */
   abstract publishStep(step: StepMessage): Promise<void>;
 
@@ -78,11 +80,16 @@ export abstract class Bus {
     if (!(await this.#mends.add(journal))) throw new Outage('The orchestrator could not look at the journal');
   }
 
-  async #ask<Answer>(pattern: string, batch: unknown[]): Promise<Answer[]> {
+  /** Has a worker evaluate expressions, since no other service runs users' code. */
+  preview(request: PreviewRequest): Promise<Preview[]> {
+    return this.#ask(Pattern.preview, [request], 'worker');
+  }
+
+  async #ask<Answer>(pattern: string, batch: unknown[], service = 'orchestrator'): Promise<Answer[]> {
     try {
       return (await this.request(pattern, batch)) as Answer[];
     } catch (cause) {
-      throw new Outage(`No orchestrator answered: ${messageOf(cause)}`, { cause });
+      throw new Outage(`No ${service} answered: ${messageOf(cause)}`, { cause });
     }
   }
 }

@@ -60,6 +60,7 @@ class InProcessStrategy extends Strategy {
 /** The bus of the embedded mode. Messages never change, so they are passed without a copy. */
 export class InProcessBus extends Bus {
   readonly strategy: InProcessStrategy;
+  readonly isConnected = true;
 
   constructor(slots: number) {
     super();

@@ -9,6 +9,8 @@ export const Pattern = {
   /** To any orchestrator, which answers. */
   commit: 'commit',
   mend: 'mend',
+  /** To any worker, which answers. */
+  preview: 'preview',
   /** To one gateway. A lost one costs a second. */
   reply: 'reply',
 } as const;

@@ -8,14 +8,23 @@ import {
   type Preview,
   type PreviewRequest,
 } from '@millrace/journal';
-import { evaluateDeferred, toNodeError } from '@millrace/node-kit';
-import { type Delivery, type Edge, type Item, whenLoaded } from '@millrace/workflow';
+import { evaluateDeferred, PreparedNode, toNodeError } from '@millrace/node-kit';
+import {
+  type Delivery,
+  type Edge,
+  type Item,
+  linksOf,
+  NodeError,
+  whenLoaded,
+  type WorkflowNode,
+} from '@millrace/workflow';
+import { Context } from './context.ts';
 import { Scope } from './scope.ts';
 import type { Services } from './services.ts';
 import { BodyCache, StepJournal } from './step-journal.ts';
 import { StepReport } from './step-report.ts';
-import { StepState } from './step-state.ts';
-import { turnOf } from './turns.ts';
+import { StepState, type Turn } from './step-state.ts';
+import { NEVER, turnOf } from './turns.ts';
 
 const CACHED_MS = 60_000;
 /** Characters of JSON. */
@@ -49,7 +58,11 @@ export class Previewer {
     const previews: Preview[] = [];
     for (const expression of expressions) {
       const failed = (thrown: unknown): Preview => ({ error: toNodeError(thrown).message });
-      previews.push(await evaluateDeferred(expression, scope, item, sandbox, {}).then(previewOf, failed));
+      const value =
+        typeof expression === 'string'
+          ? evaluateDeferred(expression, scope, item, sandbox, {})
+          : passes(step, turn, expression, item);
+      previews.push(await value.then(previewOf, failed));
     }
     journal.share();
     return previews;
@@ -60,6 +73,17 @@ export class Previewer {
     const origin = { workflowId: snapshot.workflowId, snapshot: id, mode: 'manual' as const };
     return firstRecord({ journal, at: Date.now(), origin }, [], this.services.storage.blobs(journal));
   }
+}
+
+/** Whether a pure node, put in the place of this one, sends the item to its first output. */
+async function passes(step: StepState, turn: Turn, node: WorkflowNode, item: number): Promise<boolean> {
+  const prepared = new PreparedNode(node, step.services.catalog.nodeTypes.get(node.type));
+  if (prepared.problems.length > 0) throw new NodeError(prepared.problems.join('. '));
+  const probe = { ...turn, node, prepared, traits: {}, attempt: { ...turn.attempt, indexes: [item] } };
+  const result = await prepared.type!.run!(new Context(step, probe, NEVER));
+  const { outputs = [], failures = [] } = result && 'outputs' in result ? result : {};
+  if (failures[0]) throw failures[0].error;
+  return outputs[0]?.some((each) => linksOf(each)[0]?.item === item) ?? false;
 }
 
 function previewOf(value: unknown): Preview {

@@ -95,6 +95,12 @@ export class StepJournal implements Entries {
     return body;
   }
 
+  /** For a record that the caller has read. */
+  open(record: JournalRecord): Promise<Body> {
+    this.#records.set(record.seq, record);
+    return this.body(record.seq);
+  }
+
   /** Keeps what this step has read for the steps after it. */
   share(): void {
     for (const [seq, body] of this.#bodies) this.cache.set(this.id, seq, body);

@@ -18,7 +18,7 @@ import {
 } from '@millrace/engine';
 import type { Waitpoint } from '@millrace/journal';
 import { type NodeResult, toNodeError } from '@millrace/node-kit';
-import { type JsonObject, type NodeError, relink, whenLoaded } from '@millrace/workflow';
+import { type Item, type JsonObject, type NodeError, relink, whenLoaded } from '@millrace/workflow';
 import { answerFromNode } from './answers.ts';
 import { failCall, startCall } from './calls.ts';
 import { Context } from './context.ts';
@@ -28,7 +28,7 @@ import { outputsAfterPause, pause } from './waits.ts';
 
 /** The most that `AbortSignal.timeout` takes. */
 const LONGEST_TIMEOUT_MS = 2 ** 31 - 1;
-const NEVER = new AbortController().signal;
+export const NEVER = new AbortController().signal;
 setMaxListeners(0, NEVER);
 
 /** What one go at a node came to. Nothing means that the step just goes on with the cursor as it is. */
@@ -51,6 +51,13 @@ function failureOf({ message, details }: NodeError): Failure {
   return { message, ...details };
 }
 
+/** A node that a manual run skips might have chosen any of its outputs. */
+function passedOn({ node, prepared, workflow, inputs }: Turn): Item[][] {
+  const isSkipped = !prepared.node.disabled;
+  const last = isSkipped ? (workflow.graph.outgoing(node.name).at(-1)?.output ?? 0) : 0;
+  return Array<Item[]>(last + 1).fill(inputs[0]!.map(relink));
+}
+
 /** Runs a node once, and applies its settings to what it gives. */
 export async function takeTurn(step: StepState, turn: Turn): Promise<Outcome> {
   const { attempt, node, prepared, inputs } = turn;
@@ -64,7 +71,7 @@ export async function takeTurn(step: StepState, turn: Turn): Promise<Outcome> {
     const mixed = await whenLoaded(() => mixedTurns(turn.job, step.journal, attempt));
     if (mixed) warn(attempt, mixed);
   }
-  if (node.disabled) return { outputs: [inputs[0]!.map(relink)] };
+  if (node.disabled) return { outputs: passedOn(turn) };
   if (lacksFirstInput(turn.workflow.plan, inputs)) {
     warn(attempt, droppedInputs(attempt, turn.allInputs)!);
     return settleResults(step.journal, turn, { outputs: [], failures: [] });

@@ -7,6 +7,7 @@ export type { StreamingBlobs } from './blob-store.ts';
 export type { FirstEvent } from './event-keys.ts';
 export type { BucketSettings, MongoFacts };
 export * from './ports.ts';
+export { PULSES_KEPT_MS } from './pulses.ts';
 export * from './storage.ts';
 
 // Each driver loads only where it is used.

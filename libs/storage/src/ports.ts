@@ -75,7 +75,7 @@ export type ExecutionPatch = Pick<ExecutionRow, 'retryId' | 'retrySuccessId' | '
 
 export interface Executions {
   /** False for a row whose id is taken by one of another cause. */
-  insert(rows: NewExecution[]): Promise<boolean[]>;
+  insert(rows: NewExecution[]): Promise<Win[]>;
   /** Never makes a row. May be lost, unless an update `mustBeDurable`. */
   advance(updates: StatusUpdate[]): Promise<void>;
   /** Only `new` rows change. May be lost. */

@@ -33,6 +33,7 @@ import type {
   Timers,
   Win,
 } from './ports.ts';
+import { Pulses } from './pulses.ts';
 
 const RECORDS_PER_PAGE = 200;
 /** Up to this many are read by their ids, together with other journals'. */
@@ -84,9 +85,10 @@ export class Storage {
   readonly documents: Documents;
   readonly keys: Keys;
   readonly eventKeys: EventKeys;
+  readonly pulses: Pulses;
   readonly #blobs: BlobStore;
 
-  readonly #inserts = new Batcher<NewExecution, boolean>((rows) => this.executions.insert(rows));
+  readonly #inserts = new Batcher<NewExecution, Win>((rows) => this.executions.insert(rows));
   readonly #appends = new Batcher<StoredRecord, Win>((records) => this.records.insert(records));
   readonly #advances = new Batcher<StatusUpdate>((updates) => this.executions.advance(updates));
   readonly #timers = new Batcher<Timer>((timers) => this.timers.add(timers));
@@ -110,11 +112,12 @@ export class Storage {
     this.documents = reportingOutages(driver.documents);
     this.keys = reportingOutages(driver.keys);
     this.eventKeys = new EventKeys(this);
+    this.pulses = new Pulses(this.keys);
     this.#blobs = new BlobStore(reportingOutages(driver.chunks));
   }
 
   /** False when the id is taken by an execution of another cause. */
-  insert(row: NewExecution): Promise<boolean> {
+  insert(row: NewExecution): Promise<Win> {
     return this.#inserts.add(row);
   }
 

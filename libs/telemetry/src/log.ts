@@ -11,7 +11,7 @@ function stream(): DestinationStream {
 /** JSON lines on stderr, or readable ones for a terminal. Payloads and secrets are never passed to it. */
 export class Log {
   readonly #logger: Logger;
-  readonly #lastWarned = new Map<string, number>();
+  readonly #recent = new Map<string, { since: number; count: number }>();
 
   constructor(service: string, level: string) {
     const formatters = { level: (label: string): object => ({ level: label }) };
@@ -22,11 +22,12 @@ export class Log {
     this.#logger.info(fields, message);
   }
 
-  /** For trouble that passes. An outage repeats it for every event, so each message is logged once a second at most. */
-  warn(message: string, cause?: unknown, fields: object = {}): void {
+  /** For trouble that passes. An outage repeats it for every event, so each message is logged only so often. */
+  warn(message: string, cause?: unknown, fields: object = {}, perSecond = 1): void {
     const now = Date.now();
-    if (now - (this.#lastWarned.get(message) ?? 0) < 1000) return;
-    this.#lastWarned.set(message, now);
+    let recent = this.#recent.get(message);
+    if (!recent || now - recent.since >= 1000) this.#recent.set(message, (recent = { since: now, count: 0 }));
+    if (recent.count++ >= perSecond) return;
     this.#logger.warn({ ...fields, cause: cause instanceof Error ? cause.message : cause }, message);
   }
 

@@ -1,11 +1,12 @@
 import { Counter, Gauge, Histogram, Registry } from 'prom-client';
 
 /** Workflows beyond this many share one label in a process, so that the number of series has a bound. */
-const MOST_WORKFLOWS = 500;
-const OTHER_WORKFLOWS = 'other';
+export const MOST_WORKFLOWS = 500;
+export const OTHER_WORKFLOWS = 'other';
 
 const SHORT_SECONDS = [0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10, 60];
-const LONG_SECONDS = [0.005, 0.025, 0.1, 0.5, 2.5, 10, 60, 300, 3600, 86_400];
+export const LONG_SECONDS = [0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10, 60, 300, 3600, 86_400];
+const STATUSES = ['success', 'error', 'canceled', 'crashed'];
 const SIZES = [1, 2, 4, 8, 16, 32, 64, 128, 256, 1000];
 
 /** What one process counts. Sums over processes are right, except for `millrace_cluster_*`, where `max` is. */
@@ -16,6 +17,7 @@ export class Metrics {
   readonly webhookAnswers = this.#counter('webhook_answers', 'Webhook requests answered, by status code', ['code']);
   readonly webhookSeconds = this.#histogram('webhook_seconds', 'From a webhook request to its answer', SHORT_SECONDS);
 
+  readonly accepted = this.#counter('accepted', 'Events accepted, by workflow', ['workflow']);
   readonly executions = this.#counter('executions', 'Executions ended, by workflow and status', ['workflow', 'status']);
   readonly startSeconds = this.#histogram('start_seconds', 'From acceptance to a slot', LONG_SECONDS, ['workflow']);
   readonly finishSeconds = this.#histogram('finish_seconds', 'From acceptance to the end', LONG_SECONDS, ['workflow']);
@@ -31,10 +33,13 @@ export class Metrics {
   readonly jobs = this.#counter('jobs', 'Sub-workflow calls, by the workflow that is called', ['workflow']);
   readonly sandboxRestarts = this.#counter('sandbox_restarts', 'Times that the sandbox process was replaced');
 
-  /** The value for a `workflow` label. */
+  /** The value for a `workflow` label. Its counts begin at 0, since `increase()` misses the first value of a series. */
   workflow(id: string): string {
-    if (this.#workflows.size < MOST_WORKFLOWS) this.#workflows.add(id);
-    return this.#workflows.has(id) ? id : OTHER_WORKFLOWS;
+    if (this.#workflows.has(id)) return id;
+    if (this.#workflows.size === MOST_WORKFLOWS) return OTHER_WORKFLOWS;
+    this.#workflows.add(id);
+    for (const status of STATUSES) this.executions.inc({ workflow: id, status }, 0);
+    return id;
   }
 
   /** A figure that is read at each scrape. One that cannot be read is left out, and fails no scrape. */
@@ -52,6 +57,8 @@ export class Metrics {
       collect: async () => {
         const samples = await read().catch(() => []);
         gauge.reset();
+        // A gauge without labels is reset to 0, which would be a reading.
+        gauge.remove({});
         for (const [labels, value] of samples) gauge.set({ ...labels }, value);
       },
     });

@@ -4,7 +4,7 @@ import { z } from 'zod';
 
 export const MAX_NODES = 5000;
 
-const nodeSchema = z.looseObject({
+export const nodeSchema = z.looseObject({
   id: z.string().optional(),
   name: z
     .string()
@@ -34,7 +34,7 @@ const targetSchema = z.looseObject({ node: z.string(), type: z.string(), index: 
 /** Sender's name, then kind of connection (`main`, `ai_tool`, ...), then output number. */
 const connectionsSchema = z.record(z.string(), z.record(z.string(), z.array(z.array(targetSchema).nullable())));
 
-const settingsSchema = z.looseObject({
+export const settingsSchema = z.looseObject({
   executionOrder: z.string().optional(),
   errorWorkflow: z.string().optional(),
   timezone: z.string().optional(),

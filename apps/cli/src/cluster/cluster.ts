@@ -49,6 +49,7 @@ export async function startCluster(held: Held, counts: Counts): Promise<void> {
     supervisor.start(members('orchestrator', counts.orchestrators, config)),
     supervisor.start(members('worker', counts.workers, config)),
   ]);
-  await supervisor.start(members('gateway', counts.gateways, config));
-  greet(settings, folder, example);
+  let setupLink: string | undefined;
+  await supervisor.start(members('gateway', counts.gateways, config, (link) => (setupLink = link)));
+  greet(settings, folder, example, setupLink);
 }

@@ -11,8 +11,8 @@ export async function startMember(held: Held, role: Role, replica: string): Prom
   const settings = readSettings(process.env);
   requireSettings(settings, ['encryptionKey', 'natsUrl', 'mongoUrl']);
   const config = toConfig(settings, settings.encryptionKey);
-  const registry = await openServices(held, { roles: [role], config, platform: 'cluster' });
+  const { registry, setupLink } = await openServices(held, { roles: [role], config, platform: 'cluster' });
   registry.setDefaultLabels({ service: role, replica });
   process.on('message', () => void registry.getMetricsAsJSON().then((metrics) => report({ kind: 'metrics', metrics })));
-  report({ kind: 'ready' });
+  report({ kind: 'ready', setupLink });
 }

@@ -12,7 +12,12 @@ const PASSED_ON = ['apiKey', 'encryptionKey', 'mongoUrl', 'natsUrl'] as const;
 // Gateways share one listening socket and accept from it themselves, so no connection passes through the supervisor.
 cluster.schedulingPolicy = cluster.SCHED_NONE;
 
-export function members(role: Role, count: number, config: Config): Duty[] {
+export function members(
+  role: Role,
+  count: number,
+  config: Config,
+  onReady?: (setupLink: string | undefined) => void,
+): Duty[] {
   const environment = Object.fromEntries(PASSED_ON.map((name) => [variableOf(name), config[name]]));
   return Array.from({ length: count }, (_, index): Duty => {
     const replica = index + 1;
@@ -25,7 +30,10 @@ export function members(role: Role, count: number, config: Config): Duty[] {
         return new Child(cluster.fork(environment).on('error', () => {}).process);
       },
       async ready(child) {
-        const how = await Promise.race([nextReport(child.process, 'ready').then(() => undefined), child.ended]);
+        const how = await Promise.race([
+          nextReport(child.process, 'ready').then(({ setupLink }) => void onReady?.(setupLink)),
+          child.ended,
+        ]);
         if (how) throw new Error(`${role}-${replica} did not start (${how})`);
       },
     };

@@ -2,7 +2,7 @@ import type { ChildProcess } from 'node:child_process';
 import { on } from 'node:events';
 
 /** What a member tells the supervisor. The supervisor's only message asks for the metrics. */
-export type Report = { kind: 'ready' } | { kind: 'metrics'; metrics: object[] };
+export type Report = { kind: 'ready'; setupLink?: string } | { kind: 'metrics'; metrics: object[] };
 
 export async function nextReport<Kind extends Report['kind']>(
   member: ChildProcess,

@@ -8,6 +8,7 @@ import type { DynamicModule, INestApplicationContext, Type } from '@nestjs/commo
 import { NestFactory } from '@nestjs/core';
 import type { Registry } from 'prom-client';
 import { closePlatform, openPlatform, type Platform, PlatformModule, type PlatformName } from './platform.ts';
+import { startPulse } from './pulse.ts';
 
 export { openPlatform, type Platform } from './platform.ts';
 
@@ -24,6 +25,9 @@ export interface ServeOptions {
 
 export interface Services {
   registry: Registry;
+  /** The link that makes the first owner, while there is none. Only a gateway has it. */
+  setupLink: string | undefined;
+  isConnected(): boolean;
   /** Answers the requests and commits the steps that are in hand. */
   close(): Promise<void>;
 }
@@ -76,11 +80,15 @@ export async function serveOn(
     app = microservice;
   }
 
+  const pulse = startPulse(platform);
   return {
     registry: platform.metrics.registry,
+    setupLink: await gateway?.setupLink().catch(() => undefined),
+    isConnected: () => platform.bus.isConnected,
     close: async () => {
       await gateway?.drain();
       await strategy.drain();
+      await pulse.stop();
       await app.close();
       await closePlatform(platform);
     },

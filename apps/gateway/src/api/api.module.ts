@@ -4,6 +4,8 @@ import { ApiKeysController } from './access/api-keys.controller.ts';
 import { AuditLog } from './access/audit-log.ts';
 import { AuditController } from './access/audit.controller.ts';
 import { SessionController } from './access/session.controller.ts';
+import { SetupController } from './access/setup.controller.ts';
+import { Setup } from './access/setup.ts';
 import { Throttle } from './access/throttle.ts';
 import { UsersController } from './access/users.controller.ts';
 import { AuthorizationsController, OAuth2CallbackController } from './credentials/authorizations.controller.ts';
@@ -12,11 +14,24 @@ import { CredentialsController } from './credentials/credentials.controller.ts';
 import { EncryptionKeyController } from './credentials/encryption-key.controller.ts';
 import { ExecutionsController } from './executions/executions.controller.ts';
 import { Executions } from './executions/executions.ts';
+import { Jobs } from './executions/jobs.ts';
 import { Retries } from './executions/retries.ts';
+import { Search } from './executions/search.ts';
 import { Stops } from './executions/stops.ts';
 import { ExecutionViews } from './executions/views.ts';
+import { Listeners } from './manual-runs/listeners.ts';
+import { ManualRunsController } from './manual-runs/manual-runs.controller.ts';
+import { ManualRuns } from './manual-runs/manual-runs.ts';
+import { Samples } from './manual-runs/samples.ts';
+import { WorkbenchController } from './manual-runs/workbench.controller.ts';
+import { Journals } from './node-runs/journals.ts';
+import { NodeRunsController } from './node-runs/node-runs.controller.ts';
+import { OutputCountsController } from './node-runs/output-counts.controller.ts';
+import { RunPages } from './node-runs/run-pages.ts';
+import { NodeTypesController } from './node-types/node-types.controller.ts';
 import { OperationsController } from './operations/operations.controller.ts';
 import { Operations } from './operations/operations.ts';
+import { OverviewController } from './overview/overview.controller.ts';
 import { ReferenceController } from './reference/reference.controller.ts';
 import { TagsController } from './tags/tags.controller.ts';
 import { Tags } from './tags/tags.ts';
@@ -40,14 +55,21 @@ import { Workflows } from './workflows/workflows.ts';
     CredentialsController,
     EncryptionKeyController,
     ExecutionsController,
+    ManualRunsController,
+    NodeRunsController,
+    NodeTypesController,
     OAuth2CallbackController,
     OperationsController,
+    OutputCountsController,
+    OverviewController,
     PublishingController,
     ReferenceController,
     SessionController,
+    SetupController,
     TagsController,
     UsersController,
     VariablesController,
+    WorkbenchController,
     WorkflowsController,
   ],
   providers: [
@@ -59,9 +81,17 @@ import { Workflows } from './workflows/workflows.ts';
     Executions,
     ExecutionViews,
     Importer,
+    Jobs,
+    Journals,
+    Listeners,
+    ManualRuns,
     Operations,
     Publisher,
     Retries,
+    RunPages,
+    Samples,
+    Search,
+    Setup,
     Stops,
     Tags,
     Throttle,
@@ -70,5 +100,6 @@ import { Workflows } from './workflows/workflows.ts';
     Workflows,
     WorkflowViews,
   ],
+  exports: [Listeners, ManualRuns],
 })
 export class ApiModule {}

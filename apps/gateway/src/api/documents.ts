@@ -54,12 +54,17 @@ export async function create<T>(shelf: Shelf<T>, value: T, claims?: Claims<T>): 
 export async function update<T>(
   shelf: Shelf<T>,
   id: string,
-  change: (value: T) => T | Promise<T>,
+  change: (value: T, revision: number) => T | Promise<T>,
   claims?: Claims<T>,
 ): Promise<Stored<T>> {
   for (;;) {
     const { revision, value: before } = await required(shelf, id);
-    const value = await change(before);
+    const value = await change(before, revision);
     if (await write(shelf, id, revision, value, claims)) return { id, revision: revision + 1, value };
   }
+}
+
+/** Makes the document, or replaces whatever it held. */
+export async function overwrite<T>(shelf: Shelf<T>, id: string, value: T): Promise<void> {
+  while (!(await write(shelf, id, (await shelf.get(id))?.revision ?? 0, value)));
 }

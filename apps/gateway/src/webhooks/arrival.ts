@@ -37,6 +37,11 @@ export class Arrival implements StreamingBlobs {
     return this.storage.blobs(this.id).stream(key);
   }
 
+  async copyFilesOf(execution: string): Promise<void> {
+    await this.#beforeBlob();
+    await this.storage.copyBlobs(execution, this.id);
+  }
+
   /** The event's record under another id, where its files then are too. */
   async under(journal: string, record: JournalRecord): Promise<JournalRecord> {
     if (this.#reminded && journal !== this.id) await this.storage.copyBlobs(this.id, journal);

@@ -1,5 +1,5 @@
 import { hash } from 'node:crypto';
-import { Catalog, claimOf, type PathMatch, type PreparedWorkflow, routesOf } from '@millrace/catalog';
+import { Catalog, type PreparedWorkflow, type RouteTable } from '@millrace/catalog';
 import { ExecutionIds, type Origin, startRecord } from '@millrace/journal';
 import { Bus } from '@millrace/messaging';
 import type { Item, Reply } from '@millrace/node-kit';
@@ -8,17 +8,16 @@ import { Injectable } from '@nestjs/common';
 import { Arrival } from './arrival.ts';
 import { Backlogs } from './backlogs.ts';
 import type { Exchange } from './exchange.ts';
-import { patiently, type Receiver, Receptions } from './reception.ts';
-import { comeBackLater, refusal } from './refusals.ts';
+import { patiently, Receptions } from './reception.ts';
+import { comeBackLater } from './refusals.ts';
 import { Repeats } from './repeats.ts';
+import type { Destinations, RoutedReceiver } from './routing.ts';
 
 const KEY_LENGTH = 22;
 
-type RoutedReceiver = Receiver & { route: string };
-
 /** Turns a request to a published webhook into an execution. */
 @Injectable()
-export class Intake {
+export class Intake implements Destinations {
   readonly #ids = new ExecutionIds();
 
   constructor(
@@ -30,33 +29,20 @@ export class Intake {
     private readonly repeats: Repeats,
   ) {}
 
-  /** `segments` are those of the path after `/webhook`. */
-  async take(exchange: Exchange, segments: string[]): Promise<Reply> {
-    const { method, headers } = exchange;
-    const wanted = method === 'OPTIONS' ? String(headers['access-control-request-method']) : method;
-    const match = (await this.catalog.routes()).match(segments, wanted);
-    if (!match) return refusal(404, `No published workflow has a webhook at "${segments.join('/')}"`);
-
-    const methods = [...match.methods.keys()];
-    const isPreflight = method === 'OPTIONS' && !match.methods.has(method);
-    const served = isPreflight ? (match.methods.has(wanted) ? wanted : methods[0]!) : method;
-    const receiver = await this.#receiverOf(match, served);
-    if (!receiver) return refusal(404, `This webhook takes ${methods.join(', ')} requests, not ${method}`);
-    if (isPreflight) return receiver.node.type!.webhook!.preflight(exchange, receiver.parameters, methods);
-    exchange.params = match.params;
-    return this.#accept(exchange, receiver);
+  routes(): Promise<RouteTable> {
+    return this.catalog.routes();
   }
 
-  async #receiverOf({ path, methods }: PathMatch, method: string): Promise<RoutedReceiver | undefined> {
-    const workflowId = methods.get(method);
-    const workflow = workflowId === undefined ? undefined : await this.catalog.live(workflowId);
-    if (!workflow?.snapshot.active) return undefined;
-    const wanted = claimOf(method, path);
-    const node = routesOf(workflow).find(({ claim }) => claim === wanted)?.node;
-    return node && { workflow, node, parameters: node.parameters, route: wanted };
+  async workflow(id: string): Promise<PreparedWorkflow | undefined> {
+    const workflow = await this.catalog.live(id);
+    return workflow?.snapshot.active ? workflow : undefined;
   }
 
-  async #accept(exchange: Exchange, receiver: RoutedReceiver): Promise<Reply> {
+  notFound(path: string): string {
+    return `No published workflow has a webhook at "${path}"`;
+  }
+
+  async accept(exchange: Exchange, receiver: RoutedReceiver): Promise<Reply> {
     const { workflow, node } = receiver;
     const arrival = new Arrival(this.storage, this.#ids);
     const reception = await this.receptions.receive(exchange, receiver, arrival);

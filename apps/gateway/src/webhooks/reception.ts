@@ -13,6 +13,7 @@ import {
   type StreamingBlobs,
 } from '@millrace/node-kit';
 import { Outbound } from '@millrace/outbound';
+import { Metrics } from '@millrace/telemetry';
 import { Inject, Injectable } from '@nestjs/common';
 import type { Exchange } from './exchange.ts';
 import { HeldRequests } from './held-requests.ts';
@@ -41,6 +42,7 @@ export class Receptions {
     private readonly catalog: Catalog,
     private readonly bus: Bus,
     private readonly held: HeldRequests,
+    private readonly metrics: Metrics,
     private readonly outbound: Outbound,
   ) {}
 
@@ -77,7 +79,8 @@ export class Receptions {
 
   /** For a record that has won: tells the orchestrators, and gives the answer when there is one. */
   acknowledge(exchange: Exchange, record: JournalRecord, answer: Answer): Reply | Promise<Reply> {
-    const { journal, seq } = record;
+    const { journal, seq, origin } = record;
+    if (seq === 0 && !origin.isTest) this.metrics.accepted.inc({ workflow: this.metrics.workflow(origin.workflowId) });
     this.bus.ready({ lane: laneOf(record), journal, seq, record });
     return answer.by === 'gateway' ? answer.reply : this.held.hold(exchange, journal, seq);
   }

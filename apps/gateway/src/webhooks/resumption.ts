@@ -100,7 +100,8 @@ export class Resumption {
       isUnsettled = webhook !== undefined && row.seq < last.seq;
       if (webhook) return isUnsettled ? undefined : waitingAt(last, this.catalog);
       // After a resume, this may be its duplicate, which must not be kept for a later Wait.
-      return row.seq === 0 ? undefined : null;
+      const isFarOff = last.next.kind === 'wait' && (last.next.until ?? Infinity) > Date.now() + EARLY_PATIENCE_MS;
+      return last.resumed || isFarOff ? null : undefined;
     }, during(EARLY_PATIENCE_MS));
     if (found === undefined && isUnsettled) throw new Outage('No orchestrator has completed the wait');
     return found ?? undefined;

@@ -14,6 +14,8 @@ import { asPage } from './form-pages.ts';
 import { Intake } from './intake.ts';
 import { comeBackLater, refusal } from './refusals.ts';
 import { Resumption } from './resumption.ts';
+import { route } from './routing.ts';
+import { TestIntake } from './test-intake.ts';
 
 const WEBHOOK_URL = /^\/(?:webhook|form)(?:-waiting|-test)?\//;
 /** The first version of Form Trigger lives among the webhooks. */
@@ -33,6 +35,7 @@ export class WebhookDoor {
   constructor(
     @Inject(CONFIG) private readonly config: Config,
     private readonly intake: Intake,
+    private readonly testIntake: TestIntake,
     private readonly resumption: Resumption,
     private readonly storage: Storage,
     private readonly metrics: Metrics,
@@ -84,11 +87,11 @@ export class WebhookDoor {
     const [, door, ...rest] = exchange.path.split('/');
     if (rest.at(-1) === '') rest.pop();
     const segments = exchange.path.includes('%') ? rest.map((segment) => unescape(segment)) : rest;
-    if (door === 'webhook') return this.intake.take(exchange, segments);
+    if (door === 'webhook') return route(exchange, segments, this.intake);
     if (door === 'webhook-waiting') return this.resumption.take(exchange, segments);
-    if (door === 'form') return this.intake.take(exchange, formSegments(segments));
+    if (door === 'form') return route(exchange, formSegments(segments), this.intake);
     if (door === 'form-waiting') return this.resumption.takeForm(exchange, segments);
-    return refusal(404, 'No editor is listening for a test request');
+    return route(exchange, door === 'form-test' ? formSegments(segments) : segments, this.testIntake);
   }
 
   /** What somebody who fills in a form sees of a reply. */

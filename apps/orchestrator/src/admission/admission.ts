@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { Catalog } from '@millrace/catalog';
 import { CONFIG, type Config } from '@millrace/config';
+import { TEST_LANE } from '@millrace/journal';
 import { Bus, type ReadyNotice, type StepMessage } from '@millrace/messaging';
 import { Storage } from '@millrace/storage';
 import { Metrics } from '@millrace/telemetry';
@@ -84,6 +85,7 @@ export class Admission {
   }
 
   #observeStarts(name: string, steps: StepMessage[]): void {
+    if (name === TEST_LANE) return;
     const labels = { workflow: this.metrics.workflow(name) };
     const now = Date.now();
     for (const { previous } of steps)

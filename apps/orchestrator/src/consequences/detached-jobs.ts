@@ -22,9 +22,9 @@ export class DetachedJobs {
 
   async start(caller: JournalRecord, { job, workflowId, snapshot, trigger, items }: DetachedJob): Promise<void> {
     const journal = jobId(caller.journal, job);
-    const { handlers } = caller.origin;
+    const { handlers, isTest } = caller.origin;
     const trace = traceBelow(caller.origin.trace, caller.journal, caller.at);
-    const origin: Origin = { workflowId, snapshot, mode: 'integrated', handlers, trace };
+    const origin: Origin = { workflowId, snapshot, mode: 'integrated', handlers, isTest, trace };
     const start = { journal, at: caller.at, origin, trigger, outputs: [items] };
     const record = await startRecord(start, this.storage.blobs(journal));
     await this.storage.insert(newExecution(record, recordId(caller.journal, caller.seq), { unlisted: true }));

@@ -18,6 +18,7 @@ export class ErrorWorkflows {
 
   /** `index` is the job's place among those that failed in the record. */
   async start(failure: JournalRecord, job: FailedJob, index: number): Promise<void> {
+    if (failure.origin.isTest) return;
     const failed = await this.catalog.snapshot(job.snapshot);
     const handler = await this.#handlerOf(failed);
     const { handlers = [] } = failure.origin;

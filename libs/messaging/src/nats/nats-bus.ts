@@ -30,6 +30,10 @@ export class NatsBus extends Bus {
     this.strategy = new JetStreamStrategy(this.#link, this.address, slots, log);
   }
 
+  get isConnected(): boolean {
+    return this.#link.session !== undefined;
+  }
+
   async publishStep(step: StepMessage): Promise<void> {
     const subject = stepSubject(step.journal, step.seq);
     await this.#withStream(({ stream }) => stream.publish(subject, encode(step), { msgID: subject }));

@@ -18,7 +18,7 @@ export const switchNode: NodeType<SwitchParameters> = {
     const problems = (parameters.rules?.values ?? []).flatMap(({ conditions }, index) =>
       conditionProblems(conditions, `rules.values[${index}].conditions`),
     );
-    return { outputs, outputNames: outputNames(parameters, outputs), problems };
+    return { outputs, outputNames: outputNames(parameters, outputs), mayDrop: true, problems };
   },
   run: (context) =>
     routeItems(context, { choose: (parameters, evaluator) => choose(parameters, evaluator, context.version) }),

@@ -64,7 +64,7 @@ export function mongoExecutions({ executions, records, chunks, timers, counters 
   return {
     insert: async (rows) => {
       const docs = rows.map(({ id, ...fields }) => ({ _id: id, ...fields }));
-      return (await insertFirst(executions, docs, (stored, row) => stored.cause === row.cause)).map(Boolean);
+      return insertFirst(executions, docs, (stored, row) => stored.cause === row.cause);
     },
 
     advance: async (updates) => {

@@ -1,5 +1,5 @@
 import { isFinal, mustBeDurable, recordId } from '@millrace/journal';
-import type { ExecutionFilter, ExecutionRow, Executions, FailureGroup, KeyedRow, NewExecution } from '../ports.ts';
+import type { ExecutionFilter, ExecutionRow, Executions, FailureGroup, KeyedRow, NewExecution, Win } from '../ports.ts';
 import { endOfPrefix, RARE_STATUSES } from '../ranges.ts';
 import { type Database, HAS_RARE_STATUS } from './database.ts';
 
@@ -64,7 +64,7 @@ export function sqliteExecutions(db: Database): Executions {
   const start = (id: string): Uint8Array | undefined =>
     db.get<{ bytes: Uint8Array }>('SELECT bytes FROM records WHERE id = ?', recordId(id, 0))?.bytes;
 
-  function insert(row: NewExecution): boolean {
+  function insert(row: NewExecution): Win {
     const { id, workflowId, snapshot, mode, status, seq, lane, unlisted, parentId, retryOf, cause, key, eventKey } =
       row;
     const isNew = db.run(
@@ -73,8 +73,8 @@ export function sqliteExecutions(db: Database): Executions {
       ...[id, workflowId, snapshot, mode, status, seq, lane ?? null, unlisted ? 1 : null, parentId ?? null],
       ...[retryOf ?? null, cause, key ?? null, eventKey ?? null],
     );
-    if (isNew) return db.run('INSERT INTO records VALUES (?, ?)', recordId(id, 0), row.start);
-    return db.get<{ cause: string }>('SELECT cause FROM executions WHERE id = ?', id)?.cause === cause;
+    if (isNew) return db.run('INSERT INTO records VALUES (?, ?)', recordId(id, 0), row.start) && 'first';
+    return db.get<{ cause: string }>('SELECT cause FROM executions WHERE id = ?', id)?.cause === cause && 'again';
   }
 
   return {

@@ -3,8 +3,14 @@ import { Storage } from '@millrace/storage';
 import { Log } from '@millrace/telemetry';
 import { type CallHandler, type ExecutionContext, Injectable, type NestInterceptor } from '@nestjs/common';
 import type { FastifyRequest } from 'fastify';
-import { mergeMap, type Observable } from 'rxjs';
+import { catchError, mergeMap, type Observable } from 'rxjs';
+import { ApiError } from '../api-error.ts';
 import { newDates, newTimedId, write } from '../documents.ts';
+import { onlyReads } from './scopes.ts';
+
+const OAUTH2_CALLBACK = '/rest/oauth2-credential/callback';
+const LEAVES_NO_TRACE = /\/(expressions|results|listener|options)$/;
+const SAVED_ANYWAY = new Set(['not_publishable', 'route_taken']);
 
 export interface AuditEntry {
   at: string;
@@ -31,10 +37,19 @@ export class AuditLog implements NestInterceptor {
 
   intercept(context: ExecutionContext, next: CallHandler): Observable<unknown> {
     const request = context.switchToHttp().getRequest<FastifyRequest>();
-    if (request.method === 'GET' || request.method === 'HEAD') return next.handle();
-    return next
-      .handle()
-      .pipe(mergeMap((answer?: { id?: string }) => this.#note(request, answer?.id).then(() => answer)));
+    const route = request.routeOptions.url!;
+    const changes = route === OAUTH2_CALLBACK || (!onlyReads(request.method, route) && !LEAVES_NO_TRACE.test(route));
+    if (!changes) return next.handle();
+    const noted = async (answer?: { id?: string }): Promise<unknown> =>
+      this.#note(request, answer?.id).then(() => answer);
+    return next.handle().pipe(
+      catchError(async (error: unknown) => {
+        // The draft was saved before publishing it failed.
+        if (request.method === 'PUT' && error instanceof ApiError && SAVED_ANYWAY.has(error.code)) await noted();
+        throw error;
+      }),
+      mergeMap(noted),
+    );
   }
 
   async #note({ method, routeOptions, params, caller, ip }: FastifyRequest, madeId: string | undefined): Promise<void> {

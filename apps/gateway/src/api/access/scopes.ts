@@ -22,19 +22,33 @@ export const SCOPES_OF: Record<Role, Scope[]> = {
 };
 
 /** The paths that are not named after the resource that they act on. */
-const RESOURCE_OF: Record<string, Resource> = { operations: 'executions', 'encryption-key': 'users' };
+const RESOURCE_OF: Record<string, Resource> = {
+  operations: 'executions',
+  overview: 'executions',
+  'node-types': 'workflows',
+  'encryption-key': 'users',
+};
 const PUBLIC = new Set([
   'GET /healthz',
   'GET /healthz/readiness',
   'GET /api/v1/openapi.yml',
   'GET /api/v1/docs',
   'POST /api/v1/session',
+  'GET /api/v1/setup',
+  'POST /api/v1/setup',
   'GET /rest/oauth2-credential/callback',
 ]);
 
+/** Questions that are too large for a query. */
+const ASKED_BY_POST = new Set(['/api/v1/node-types/inspect']);
+
+export function onlyReads(method: string, route: string): boolean {
+  return method === 'GET' || method === 'HEAD' || ASKED_BY_POST.has(route);
+}
+
 /** What a route asks of its caller. A path that nobody has thought of here asks for a scope that nobody has. */
 export function requirementOf(method: string, route: string): Scope | 'nothing' | 'anyone' {
-  const reads = method === 'GET' || method === 'HEAD';
+  const reads = onlyReads(method, route);
   if (PUBLIC.has(`${reads ? 'GET' : method} ${route}`)) return 'nothing';
   const name = route.split('/')[3] ?? '';
   return name === 'session' ? 'anyone' : (`${RESOURCE_OF[name] ?? name}:${reads ? 'read' : 'write'}` as Scope);

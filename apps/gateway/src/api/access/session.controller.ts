@@ -1,16 +1,16 @@
 import { CONFIG, type Config } from '@millrace/config';
 import { Body, Controller, Delete, Get, HttpCode, Inject, Ip, Post, Put, Req, Res } from '@nestjs/common';
-import { stringifySetCookie } from 'cookie';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { z } from 'zod';
 import { ApiError } from '../api-error.ts';
 import { newDates, required, update } from '../documents.ts';
 import * as answers from '../reference/answers.ts';
 import { Operation } from '../reference/operation.ts';
-import { Accounts, type Caller, SESSION_COOKIE, SESSION_MS } from './accounts.ts';
+import { Accounts, type Caller } from './accounts.ts';
 import { CallerOf } from './guard.ts';
 import { hashPassword, isPassword, newPassword } from './passwords.ts';
 import type { Scope } from './scopes.ts';
+import { setSessionCookie } from './session-cookie.ts';
 import { Throttle } from './throttle.ts';
 import { uniqueEmail, type UserView, userView } from './users.controller.ts';
 
@@ -36,7 +36,7 @@ export class SessionController {
   ): Promise<UserView> {
     const userId = await this.#requirePassword(email, password, request.ip);
     request.caller = { userId, email, scopes: [] };
-    this.#setCookie(reply, await this.accounts.openSession(userId));
+    setSessionCookie(reply, this.config, await this.accounts.openSession(userId));
     return userView(await required(this.accounts.users, userId));
   }
 
@@ -51,7 +51,7 @@ export class SessionController {
   @Operation('Sign out')
   async signOut(@CallerOf() caller: Caller, @Res({ passthrough: true }) reply: FastifyReply): Promise<void> {
     await this.accounts.closeSession(caller);
-    this.#setCookie(reply, '');
+    setSessionCookie(reply, this.config, '');
   }
 
   @Put('password')
@@ -72,7 +72,7 @@ export class SessionController {
       uniqueEmail,
     );
     await this.accounts.closeAllSessions(id);
-    this.#setCookie(reply, await this.accounts.openSession(id));
+    setSessionCookie(reply, this.config, await this.accounts.openSession(id));
   }
 
   /** Gives the user's id. */
@@ -82,23 +82,5 @@ export class SessionController {
       isPassword(password, (await this.accounts.users.get(id ?? ''))?.value.password);
     if (await this.throttle.attempt(email, address, isRight)) return id!;
     throw new ApiError(401, 'unauthorized', 'The address or the password is wrong');
-  }
-
-  /** Its path keeps it out of webhooks, whose headers are stored. */
-  #setCookie(reply: FastifyReply, value: string): void {
-    const secure = this.config.publicUrl.startsWith('https:');
-    const maxAge = value ? SESSION_MS / 1000 : 0;
-    void reply.header(
-      'set-cookie',
-      stringifySetCookie({
-        name: SESSION_COOKIE,
-        value,
-        path: '/api/',
-        httpOnly: true,
-        sameSite: 'strict',
-        secure,
-        maxAge,
-      }),
-    );
   }
 }

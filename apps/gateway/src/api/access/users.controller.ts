@@ -11,14 +11,14 @@ import { CallerOf } from './guard.ts';
 import { hashPassword, newPassword } from './passwords.ts';
 import { ROLES } from './scopes.ts';
 
-const fields = z.strictObject({
+export const userFields = z.strictObject({
   email: z.email().max(254).toLowerCase(),
   name: z.string().max(128),
   role: z.enum(ROLES),
   password: newPassword,
 });
-const createBody = fields.partial({ name: true });
-const patchBody = fields.partial();
+const createBody = userFields.partial({ name: true });
+const patchBody = userFields.partial();
 
 export type UserView = Omit<UserDocument, 'password'> & { id: string };
 

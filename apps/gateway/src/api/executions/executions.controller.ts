@@ -1,4 +1,4 @@
-import { FAILED_STATUSES } from '@millrace/journal';
+import { acceptedAt, FAILED_STATUSES } from '@millrace/journal';
 import { type ExecutionRow, Storage } from '@millrace/storage';
 import { Body, Controller, Delete, Get, HttpCode, Param, Post, Put, Query, Res } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
@@ -12,7 +12,6 @@ import { Retries } from './retries.ts';
 import {
   executionId,
   filterOf,
-  filterQuery,
   getQuery,
   type GetQuery,
   type ListQuery,
@@ -21,7 +20,9 @@ import {
   type RetryOptions,
   type Selection,
   selectionBody,
+  summingQuery,
 } from './schemas.ts';
+import { type Findings, Search } from './search.ts';
 import { Stops } from './stops.ts';
 import { type ExecutionView, ExecutionViews, summaryOf } from './views.ts';
 
@@ -37,6 +38,7 @@ export class ExecutionsController {
   constructor(
     private readonly storage: Storage,
     private readonly executions: Executions,
+    private readonly search: Search,
     private readonly stops: Stops,
     private readonly retries: Retries,
     private readonly tags: Tags,
@@ -44,28 +46,34 @@ export class ExecutionsController {
   ) {}
 
   @Get()
-  @Operation('List executions, newest first', answers.page(answers.execution))
-  async list(@Query({ schema: listQuery }) query: ListQuery): Promise<Page<ExecutionView>> {
-    const filter = filterOf(query);
-    const rows = await this.storage.executions.list(
-      { ...filter, belowId: query.cursor ?? filter.belowId },
-      query.limit + 1,
-    );
-    const page = rows.slice(0, query.limit);
+  @Operation('List executions, newest first', answers.executions)
+  async list(@Query({ schema: listQuery }) query: ListQuery): Promise<Page<ExecutionView> & { searchedTo?: string }> {
+    const { search, field, limit, cursor } = query;
+    const filter = { ...filterOf(query), ...(cursor && { belowId: cursor }) };
+    const found: Findings =
+      search || field
+        ? await this.search.find(filter, query, limit)
+        : { rows: await this.storage.executions.list(filter, limit + 1) };
+    const page = found.rows.slice(0, limit);
     const data = query.includeData ? await this.#withData(page) : page.map(summaryOf);
-    return { data, nextCursor: rows.length > data.length ? cursorAfter(data.at(-1)!.id) : null };
+    const end = found.rows.length > data.length ? data.at(-1)!.id : found.stoppedAt;
+    const searchedTo = found.stoppedAt && new Date(acceptedAt(end!)).toISOString();
+    return { data, nextCursor: end ? cursorAfter(end) : null, searchedTo };
   }
 
   @Get('count')
   @Operation('Count executions', answers.count('count'))
-  async count(@Query({ schema: filterQuery }) selection: Selection): Promise<{ count: number }> {
+  async count(@Query({ schema: summingQuery }) selection: Selection): Promise<{ count: number }> {
     return { count: await this.storage.executions.count(filterOf(selection)) };
   }
 
   @Get('failures')
   @Operation('Group unresolved failures by workflow, node and cause, the largest group first', answers.failures)
-  async failures(@Query({ schema: filterQuery }) selection: Selection): Promise<{ data: object[] }> {
-    const filter = { ...filterOf({ status: [...FAILED_STATUSES], ...selection }), isMended: false, isRetry: false };
+  async failures(@Query({ schema: summingQuery }) selection: Selection): Promise<{ data: object[] }> {
+    const filter = {
+      ...filterOf({ status: [...FAILED_STATUSES], manual: false, resolved: false, ...selection }),
+      isRetry: false,
+    };
     const groups = await this.storage.executions.groups(filter, MOST_GROUPS);
     return {
       data: groups.map(({ failure = null, failedNode = null, ...group }) => ({ ...group, failedNode, cause: failure })),
@@ -89,10 +97,12 @@ export class ExecutionsController {
   @Post(':id/stop')
   @Operation('Stop an execution', answers.execution)
   async stop(@Id() id: string, @Res({ passthrough: true }) reply: FastifyReply): Promise<ExecutionView> {
-    const outcome = await this.stops.stop(await this.executions.get(id));
+    const row = await this.executions.get(id);
+    const outcome = await this.stops.stop(row);
     if (outcome === 'late') throw new ApiError(409, 'finished', 'The execution has ended');
     void reply.status(outcome === 'stopped' ? 200 : 202);
-    return summaryOf(await this.executions.get(id));
+    // Its workflow may keep no failures, and then it is no longer listed.
+    return summaryOf((await this.storage.row(id)) ?? row);
   }
 
   @Post(':id/retry')

@@ -7,6 +7,7 @@ import {
   isFinal,
   type JournalRecord,
   laneOf,
+  type Origin,
   retryExecutionId,
   retryRecord,
 } from '@millrace/journal';
@@ -22,12 +23,40 @@ import type { RetryOptions } from './schemas.ts';
 /** Copies that have no row by then were left by a gateway that died, and are removed. */
 const LONGEST_COPY_MS = 3_600_000;
 const RECORDS_PER_WRITE = 200;
+const MOST_REMEMBERED = 20;
 
 /** All that decides a retry's records. The first one stored counts, so two callers at once make one retry. */
 interface Intent {
   journal: string;
   snapshot: string;
   lastSeq: number;
+  retryOf: string;
+  /** It repeats what has succeeded, so its effects need keys of their own. */
+  isRepeat: boolean;
+}
+
+function obstacleTo([failed, ...retries]: ExecutionRow[], { force }: RetryOptions): string | undefined {
+  const { status, retrySuccessId } = failed!;
+  if (status === 'success') return 'The execution succeeded, so there is nothing to retry';
+  if (force) return undefined;
+  if (!isFinal(status)) return `The execution is ${status}. Stop it first, or send {"force": true}`;
+  if (retrySuccessId) return `The retry ${retrySuccessId} has succeeded. Send {"force": true} to run another`;
+  const open = retries.find((each) => !isFinal(each.status) || each.status === 'success');
+  return open && `The retry ${open.id} is ${open.status}. Send {"force": true} to run another`;
+}
+
+function originOfRetry(origin: Origin, source: string, { journal, snapshot, retryOf, isRepeat }: Intent): Origin {
+  const earlier = new Set([source, origin.retryOf ?? source, ...(origin.earlier ?? [])]);
+  return {
+    ...origin,
+    snapshot,
+    mode: origin.isTest ? 'manual' : 'retry',
+    retryOf,
+    earlier: [...earlier].slice(0, MOST_REMEMBERED),
+    firstTry: isRepeat ? undefined : (origin.firstTry ?? source),
+    key: undefined,
+    trace: traceBelow(origin.trace, source, acceptedAt(journal)),
+  };
 }
 
 /** A retry is a new execution whose journal begins with a copy of the old one's, so either can be deleted alone. */
@@ -44,17 +73,24 @@ export class Retries {
 
   /** Gives the new execution's id. Refuses a retry that would make effects twice, unless it is forced. */
   async start(failed: ExecutionRow, options: RetryOptions): Promise<string> {
-    const obstacle = await this.#obstacleTo(failed, options);
+    const tries = await this.#triesFrom(failed);
+    const obstacle = obstacleTo(tries, options);
     if (obstacle) throw new ApiError(409, 'not_retryable', obstacle);
-    const intent = await this.#intend(failed, await this.#snapshotFor(failed, options));
-    const { journal } = intent;
+    // An earlier retry may have got further, and made effects on the way.
+    const source = options.force ? failed : tries.at(-1)!;
+    const intent = await this.#intend(source, {
+      snapshot: await this.#snapshotFor(source, options),
+      retryOf: failed.id,
+      isRepeat: tries.some(({ status, retrySuccessId }) => status === 'success' || retrySuccessId),
+    });
+    const { journal, retryOf } = intent;
     await this.storage.remind(journal, Date.now() + LONGEST_COPY_MS);
-    const [first, last] = await this.#copy(failed.id, intent);
-    await this.storage.copyBlobs(failed.id, journal);
+    const [first, last] = await this.#copy(source.id, intent);
+    await this.storage.copyBlobs(source.id, journal);
     const record = retryRecord(last, acceptedAt(journal));
     await this.storage.append(record);
-    await this.storage.insert(newExecution(first, failed.id, { seq: record.seq, retryOf: failed.id }));
-    await this.storage.executions.patch(failed.id, { retryId: journal });
+    await this.storage.insert(newExecution(first, source.id, { seq: record.seq, retryOf }));
+    for (const id of new Set([source.id, failed.id])) await this.storage.executions.patch(id, { retryId: journal });
     this.bus.ready({ lane: laneOf(record), journal, seq: record.seq, record });
     return journal;
   }
@@ -72,17 +108,14 @@ export class Retries {
     return settled ?? this.executions.get(id);
   }
 
-  async #obstacleTo(
-    { status, retryId, retrySuccessId }: ExecutionRow,
-    { force }: RetryOptions,
-  ): Promise<string | undefined> {
-    if (status === 'success') return 'The execution succeeded, so there is nothing to retry';
-    if (force) return undefined;
-    if (!isFinal(status)) return `The execution is ${status}. Stop it first, or send {"force": true}`;
-    if (retrySuccessId) return `The retry ${retrySuccessId} has succeeded. Send {"force": true} to run another`;
-    const latest = retryId && (await this.storage.row(retryId));
-    if (!latest || (isFinal(latest.status) && latest.status !== 'success')) return undefined;
-    return `The retry ${retryId} is ${latest.status}. Send {"force": true} to run another`;
+  /** The execution, its latest retry, that one's, and so on. */
+  async #triesFrom(failed: ExecutionRow): Promise<ExecutionRow[]> {
+    const tries = [failed];
+    for (const { retryId } of tries) {
+      const next = retryId && (await this.storage.row(retryId));
+      if (next) tries.push(next);
+    }
+    return tries;
   }
 
   async #snapshotFor(failed: ExecutionRow, { loadWorkflow, usePublished }: RetryOptions): Promise<string> {
@@ -92,7 +125,7 @@ export class Retries {
     const { id, value } = await this.workflows.get(failed.workflowId);
     if (usePublished && value.activeVersionId === null)
       throw new ApiError(409, 'not_published', 'The workflow is not published');
-    const workflow = usePublished ? await this.catalog.snapshot(value.live) : this.workflows.draftOf(id, value);
+    const workflow = usePublished ? await this.catalog.snapshot(value.live) : this.catalog.draftOf(id, value);
     if (failed.failedNode !== undefined && !workflow.graph.has(failed.failedNode)) {
       throw new ApiError(
         409,
@@ -103,7 +136,10 @@ export class Retries {
     return (await this.catalog.keep(workflow)).id;
   }
 
-  async #intend({ id, workflowId, retryId = '' }: ExecutionRow, snapshot: string): Promise<Intent> {
+  async #intend(
+    { id, workflowId, retryId = '' }: ExecutionRow,
+    wanted: Omit<Intent, 'journal' | 'lastSeq'>,
+  ): Promise<Intent> {
     const last = await this.storage.lastRecord(id);
     if (!last) throw notFound('execution', id);
     const expiresAt = Date.now() + LONGEST_COPY_MS / 2;
@@ -112,33 +148,26 @@ export class Retries {
     while ((await this.storage.claim(`retry/${journal}`, id, expiresAt)) !== id) journal = retryExecutionId(Date.now());
     return this.storage.claim(
       `${workflowId}/retry/${id}/${retryId}`,
-      { journal, snapshot, lastSeq: last.seq },
+      { ...wanted, journal, lastSeq: last.seq },
       expiresAt,
     );
   }
 
   /** Gives the first and the last copy. The first belongs in the row, so it is not stored here. */
-  async #copy(retryOf: string, { journal, snapshot, lastSeq }: Intent): Promise<[JournalRecord, JournalRecord]> {
+  async #copy(source: string, intent: Intent): Promise<[JournalRecord, JournalRecord]> {
+    const { journal, lastSeq } = intent;
     let first: JournalRecord | undefined;
     let last: JournalRecord | undefined;
     const batch: JournalRecord[] = [];
     const flush = (): Promise<unknown> => Promise.all(batch.splice(0).map((copy) => this.storage.append(copy)));
-    for await (const record of this.storage.scan(retryOf)) {
+    for await (const record of this.storage.scan(source)) {
       if (record.seq > lastSeq) break;
-      const trace = traceBelow(record.origin.trace, retryOf, acceptedAt(journal));
-      last = copyForRetry(record, journal, {
-        ...record.origin,
-        snapshot,
-        mode: 'retry',
-        retryOf,
-        key: undefined,
-        trace,
-      });
+      last = copyForRetry(record, journal, originOfRetry(record.origin, source, intent));
       if (!first) first = last;
       else if (batch.push(last) === RECORDS_PER_WRITE) await flush();
     }
     await flush();
-    if (!first || last?.seq !== lastSeq) throw notFound('execution', retryOf);
+    if (!first || last?.seq !== lastSeq) throw notFound('execution', source);
     return [first, last];
   }
 }

@@ -17,6 +17,9 @@ const time = z
 
 export const executionId = z.string().regex(/^\d+$/, 'Expected an execution id, which is a decimal number');
 
+export const jobIdSchema = z.string().regex(/^\d+(\.\d+)*$/, 'Expected the id of a job');
+
+const yesOrNo = z.union([z.boolean(), z.stringbool()]);
 const entry = z.string().regex(/=/, 'Expected key=value');
 
 export const filterQuery = z.object({
@@ -26,6 +29,9 @@ export const filterQuery = z.object({
   failedNode: z.string().optional(),
   cause: z.string().optional(),
   customData: z.union([entry, z.array(entry)]).optional(),
+  manual: yesOrNo.optional(),
+  /** Whether a retry of it has succeeded. */
+  resolved: yesOrNo.optional(),
   parentId: executionId.optional(),
   startedAfter: time.optional(),
   startedBefore: time.optional(),
@@ -39,7 +45,10 @@ export const retryOptions = z.object({
 });
 
 export const getQuery = z.object({ includeData: flag });
-export const listQuery = filterQuery.extend({ ...pageQuery.shape, ...getQuery.shape });
+const soughtQuery = z.object({ search: z.string().max(1000).optional(), field: entry.max(1000).optional() });
+const onlyInLists = z.never('Only the list of executions takes this').optional();
+export const listQuery = filterQuery.extend({ ...pageQuery.shape, ...getQuery.shape, ...soughtQuery.shape });
+export const summingQuery = filterQuery.extend({ search: onlyInLists, field: onlyInLists });
 export const retryBody = retryOptions.prefault({});
 /** A call that changes many executions must say which: it needs a status, and a misspelt filter is refused. */
 export const selectionBody = filterQuery.required({ status: true }).strict();
@@ -48,10 +57,11 @@ export type GetQuery = z.infer<typeof getQuery>;
 export type ListQuery = z.infer<typeof listQuery>;
 export type RetryOptions = z.infer<typeof retryOptions>;
 export type Selection = z.infer<typeof filterQuery>;
+export type Sought = z.infer<typeof soughtQuery>;
 
-function labelOfEntry(text: string): string {
+export function splitEntry(text: string): [key: string, value: string] {
   const mark = text.indexOf('=');
-  return labelOf(text.slice(0, mark), text.slice(mark + 1));
+  return [text.slice(0, mark), text.slice(mark + 1)];
 }
 
 export function filterOf(selection: Selection): ExecutionFilter {
@@ -64,7 +74,9 @@ export function filterOf(selection: Selection): ExecutionFilter {
       ? []
       : (status ?? ((cause ?? failedNode) === undefined ? undefined : [...FAILED_STATUSES])),
     failure: cause,
-    labels: customData === undefined ? undefined : [customData].flat().map(labelOfEntry),
+    labels: customData === undefined ? undefined : [customData].flat().map((each) => labelOf(...splitEntry(each))),
+    isManual: selection.manual,
+    isMended: selection.resolved,
     mode,
     failedNode,
     parentId,

@@ -97,8 +97,9 @@ export class ExecutionViews {
     row: ExecutionRow,
     startedAt: number,
     includeData: boolean,
+    spent = { size: 0 },
   ): Promise<{ root: JobView; history: History }> {
-    const history = await readHistory(this.storage, row.id, includeData);
+    const history = await readHistory(this.storage, row.id, includeData, spent);
     const runData = new RunData(row.id, history);
     const view = async (job: number, snapshot: string, at: number): Promise<JobView> => {
       const workflow = await this.catalog.snapshot(snapshot);
@@ -120,7 +121,7 @@ export class ExecutionViews {
     const root = await view(0, row.snapshot, startedAt);
     const called = await Promise.all(
       history.starts.map((start) =>
-        start.detached ? this.#detached(row, start, includeData) : view(start.job, start.snapshot, start.at),
+        start.detached ? this.#detached(row, start, includeData, spent) : view(start.job, start.snapshot, start.at),
       ),
     );
     const jobs = new Map([[0, root]]);
@@ -134,8 +135,13 @@ export class ExecutionViews {
   }
 
   /** None while its row is being made, or when the execution that a retry repeats has it. */
-  async #detached(caller: ExecutionRow, { job, at }: JobStart, includeData: boolean): Promise<JobView | undefined> {
+  async #detached(
+    caller: ExecutionRow,
+    { job, at }: JobStart,
+    includeData: boolean,
+    spent: { size: number },
+  ): Promise<JobView | undefined> {
     const row = await this.storage.row(jobId(caller.id, job));
-    return row && (await this.#tree(await this.executions.current(row), at, includeData)).root;
+    return row && (await this.#tree(await this.executions.current(row), at, includeData, spent)).root;
   }
 }

@@ -70,7 +70,12 @@ export class Operations implements OnApplicationBootstrap, BeforeApplicationShut
     const now = executionIdAt(Date.now(), 0);
     const rest = { ...given, belowId: given.belowId && given.belowId < now ? given.belowId : now };
     // A failed retry and its original are one event.
-    if (body.action === 'retry') Object.assign(rest, { isMended: false, isRetry: given.mode === 'retry' });
+    if (body.action === 'retry')
+      Object.assign(rest, {
+        isMended: false,
+        isManual: given.isManual ?? given.mode === 'manual',
+        isRetry: given.mode === 'retry',
+      });
     const total = await this.storage.executions.count(rest);
     return { ...body, status: 'running', total, done: 0, skipped: 0, ...newDates(), rest, nextAt: 0 };
   }

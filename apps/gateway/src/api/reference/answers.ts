@@ -50,6 +50,7 @@ export const version = z.object({
   name: z.string().nullable(),
   description: z.string().nullable(),
   ...dated,
+  publishedAt: date.nullable(),
   nodes: z.array(anyObject).optional(),
   connections: anyObject.optional(),
 });
@@ -62,6 +63,8 @@ export const workflow = z.looseObject({
   isArchived: z.boolean(),
   versionId: id,
   versionCounter: z.int(),
+  revision: z.int(),
+  hasUnpublishedChanges: z.boolean(),
   activeVersionId: id.nullable(),
   activeVersion: version.nullable(),
   triggerCount: z.int(),
@@ -74,7 +77,10 @@ export const workflow = z.looseObject({
   calledBy: dependents,
 });
 
-export const published = z.union([workflow, z.object({ publishable: z.boolean(), errors: problems })]);
+export const published = z.union([
+  workflow,
+  z.object({ publishable: z.boolean(), callees: z.array(anyObject), errors: problems }),
+]);
 
 const data = z.object({
   resultData: z.object({
@@ -121,6 +127,8 @@ export const execution = z.object({
   workflowData: anyObject.optional(),
 });
 
+export const executions = page(execution, { searchedTo: date.optional() });
+
 export const failures = z.object({
   data: z.array(
     execution
@@ -142,8 +150,8 @@ export const operation = z.looseObject({
 
 export const operationOrTotal = z.union([operation, count('total')]);
 
-export function page(entry: z.ZodType): z.ZodType {
-  return z.object({ data: z.array(entry), nextCursor: z.string().nullable() });
+export function page(entry: z.ZodType, more: z.ZodRawShape = {}): z.ZodType {
+  return z.object({ data: z.array(entry), nextCursor: z.string().nullable(), ...more });
 }
 
 export function count(name: string): z.ZodType {

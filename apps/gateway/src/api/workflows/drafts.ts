@@ -1,14 +1,14 @@
 import { randomUUID } from 'node:crypto';
 import { Catalog, type Stored, type WorkflowDocument } from '@millrace/catalog';
 import { Storage } from '@millrace/storage';
-import type { Definition, JsonObject, WorkflowNode } from '@millrace/workflow';
+import type { JsonObject, WorkflowNode } from '@millrace/workflow';
 import { Injectable } from '@nestjs/common';
 import { ApiError } from '../api-error.ts';
 import { newDates, newId, write } from '../documents.ts';
 import { READ_ONLY_KEYS, type WorkflowBody } from './schemas.ts';
 import { importStaticData } from './static-data.ts';
-import { Versions } from './versions.ts';
-import { requireUnarchived, Workflows } from './workflows.ts';
+import { newVersionId, Versions } from './versions.ts';
+import { graphText, requireUnarchived, Workflows } from './workflows.ts';
 
 function keptOf(body: WorkflowBody): JsonObject {
   const {
@@ -23,10 +23,14 @@ function keptOf(body: WorkflowBody): JsonObject {
   return Object.fromEntries(Object.entries(rest).filter(([key]) => !READ_ONLY_KEYS.has(key))) as JsonObject;
 }
 
-/** The order of a node's own keys means nothing. Within its parameters it may. */
-function graphText({ nodes, connections }: Definition): string {
-  const sorted = nodes.map((node) => Object.entries(node).sort(([a], [b]) => (a < b ? -1 : 1)));
-  return JSON.stringify([sorted, connections]);
+/** The history gets one version for this much editing, and not one for each autosave. */
+const RECORD_AFTER_MS = 10 * 60_000;
+
+export interface SaveOptions {
+  /** The `versionId` or the `revision` that the caller has read. */
+  expected?: string;
+  /** Callers of an unpublished workflow go on running what they ran. */
+  draftOnly?: boolean;
 }
 
 /** Saves what people send as a workflow. */
@@ -45,7 +49,7 @@ export class Drafts {
       name: body.name,
       description: body.description ?? null,
       ...definition,
-      versionId: await this.versions.add(id, 1, definition),
+      versionId: newVersionId(1),
       versionCounter: 1,
       activeVersionId: null,
       isArchived: false,
@@ -56,18 +60,26 @@ export class Drafts {
       kept: keptOf(body),
       ...newDates(),
     };
-    const value = await this.workflows.withLiveDraft(id, draft);
+    const value = await this.workflows.withLiveDraft(id, await this.versions.record(id, draft));
     if (body.staticData) await importStaticData(this.storage, id, body.staticData);
     await write(this.catalog.workflows, id, 0, value);
     return { id, revision: 1, value };
   }
 
-  /** With `expected`, only over that version. A published version goes on serving. */
-  async save(id: string, body: WorkflowBody, expected?: string): Promise<Stored<WorkflowDocument>> {
-    const saved = await this.workflows.change(id, async (before) => {
+  /** A published version goes on serving. */
+  async save(
+    id: string,
+    body: WorkflowBody,
+    { expected, draftOnly }: SaveOptions = {},
+  ): Promise<Stored<WorkflowDocument>> {
+    const saved = await this.workflows[draftOnly ? 'changeDraft' : 'change'](id, async (before, revision) => {
       requireUnarchived(before);
-      if (expected !== undefined && expected !== before.versionId) {
-        throw new ApiError(409, 'stale', `The workflow has changed: its versionId is now ${before.versionId}`);
+      if (expected !== undefined && expected !== before.versionId && expected !== String(revision)) {
+        throw new ApiError(
+          409,
+          'stale',
+          `The workflow has changed: its versionId is now ${before.versionId}, and its revision ${revision}`,
+        );
       }
       const draft: WorkflowDocument = {
         ...before,
@@ -78,12 +90,31 @@ export class Drafts {
         settings: { ...before.settings, ...body.settings },
         kept: { ...before.kept, ...keptOf(body) },
       };
-      if (graphText(draft) !== graphText(before))
-        draft.versionId = await this.versions.add(id, ++draft.versionCounter, draft);
-      return draft;
+      const versioned = await this.#versioned(id, before, draft, draftOnly);
+      return draftOnly || draft.activeVersionId !== null ? versioned : this.workflows.withLiveDraft(id, versioned);
     });
     if (body.staticData) await importStaticData(this.storage, id, body.staticData);
     return saved;
+  }
+
+  async #versioned(
+    id: string,
+    before: WorkflowDocument,
+    draft: WorkflowDocument,
+    isAutosave = false,
+  ): Promise<WorkflowDocument> {
+    if (graphText(draft) === graphText(before)) return isAutosave ? draft : this.versions.recordIfNew(id, draft);
+    const since = before.unrecordedSince;
+    const goesOn = isAutosave && since !== undefined && Date.now() - since < RECORD_AFTER_MS;
+    if (!goesOn) await this.versions.recordIfNew(id, before);
+    const versionCounter = before.versionCounter + (goesOn ? 0 : 1);
+    const next = {
+      ...draft,
+      versionCounter,
+      versionId: newVersionId(versionCounter),
+      unrecordedSince: goesOn ? since : Date.now(),
+    };
+    return isAutosave ? next : this.versions.record(id, next);
   }
 
   /** A node that comes without ids keeps those of its namesake, so saving the same file again changes no URL. */

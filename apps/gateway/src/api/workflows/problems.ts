@@ -81,7 +81,7 @@ function doubledRoutes(workflow: PreparedWorkflow): Problem[] {
   );
 }
 
-function settingsProblems(workflow: PreparedWorkflow): Problem[] {
+export function settingsProblems(workflow: PreparedWorkflow): Problem[] {
   const { settings } = workflow;
   const problems = Object.entries(LIMITED_SETTINGS)
     .filter(([name, allowed]) => settings[name] && !allowed.includes(settings[name]))

@@ -3,8 +3,8 @@ import { CONFIG, type Config } from '@millrace/config';
 import { Disk } from '@millrace/node-kit';
 import { Inject, Injectable } from '@nestjs/common';
 import { ApiError, type Problem } from '../api-error.ts';
-import { problemsOf, productionTriggers, takenRoutes } from './problems.ts';
-import type { PublishBody } from './schemas.ts';
+import { problemsOf, productionTriggers, settingsProblems, takenRoutes } from './problems.ts';
+import type { FlowControl, PublishBody } from './schemas.ts';
 import { Versions } from './versions.ts';
 import { requireUnarchived, Workflows } from './workflows.ts';
 
@@ -33,7 +33,7 @@ export class Publisher {
       }
       await this.catalog.keep(candidate);
       return {
-        ...workflow,
+        ...(await this.versions.recordIfNew(id, workflow)),
         activeVersionId: candidate.snapshot.versionId,
         live: candidate.id,
         routes: routesOf(candidate).map(({ claim }) => claim),
@@ -41,18 +41,19 @@ export class Publisher {
         triggerCount: productionTriggers(candidate).length,
       };
     });
-    if (name || description) await this.versions.label(id, published.value.activeVersionId!, name, description);
+    await this.versions.notePublished(id, published.value.activeVersionId!, name, description);
     return published;
   }
 
-  /** Changes that one setting in production, whatever the draft holds. */
-  setPaused(id: string, paused: boolean): Promise<Stored<WorkflowDocument>> {
+  /** Changes these settings in production, whatever else the draft holds. */
+  setFlowControl(id: string, settings: FlowControl): Promise<Stored<WorkflowDocument>> {
     return this.workflows.change(id, async (workflow) => {
       const { snapshot } = await this.catalog.snapshot(workflow.live);
-      const live = await this.catalog.keep(
-        this.catalog.prepare({ ...snapshot, settings: { ...snapshot.settings, paused } }),
-      );
-      return { ...workflow, settings: { ...workflow.settings, paused }, live: live.id };
+      const live = this.catalog.prepare({ ...snapshot, settings: { ...snapshot.settings, ...settings } });
+      const problems = settingsProblems(live).filter(({ path }) => path.slice('settings.'.length) in settings);
+      if (problems.length > 0) throw ApiError.listing(400, 'invalid', 'The request is not valid', problems);
+      await this.catalog.keep(live);
+      return { ...workflow, settings: { ...workflow.settings, ...settings }, live: live.id };
     });
   }
 
@@ -77,6 +78,6 @@ export class Publisher {
   async #candidate(id: string, workflow: WorkflowDocument, wanted?: string | null): Promise<PreparedWorkflow> {
     requireUnarchived(workflow);
     const { versionId, nodes, connections } = wanted ? await this.versions.get(id, wanted) : workflow;
-    return this.workflows.draftOf(id, { ...workflow, versionId, nodes, connections, activeVersionId: versionId });
+    return this.catalog.draftOf(id, { ...workflow, versionId, nodes, connections, activeVersionId: versionId });
   }
 }

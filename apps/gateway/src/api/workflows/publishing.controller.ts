@@ -1,16 +1,24 @@
-import { Body, Controller, Get, Header, HttpCode, Param, Post, Query } from '@nestjs/common';
+import { Body, Controller, Get, Header, HttpCode, Param, Patch, Post, Query } from '@nestjs/common';
 import { ApiError, type Problem } from '../api-error.ts';
 import { type Page, pageOf, type PageQuery, pageQuery } from '../paging.ts';
 import * as answers from '../reference/answers.ts';
+import { dependencies } from '../reference/editing-answers.ts';
 import { Operation } from '../reference/operation.ts';
-import { Dependents } from './dependents.ts';
+import { type Callee, Dependents } from './dependents.ts';
 import { Publisher } from './publisher.ts';
-import { type PublishBody, publishBody, type PublishQuery, publishQuery } from './schemas.ts';
+import {
+  type FlowControl,
+  flowControlBody,
+  type PublishBody,
+  publishBody,
+  type PublishQuery,
+  publishQuery,
+} from './schemas.ts';
 import { Versions } from './versions.ts';
 import { historyView, versionView, type WorkflowView, WorkflowViews } from './views.ts';
 import { Workflows } from './workflows.ts';
 
-type Published = WorkflowView | { publishable: boolean; errors: Problem[] };
+type Published = WorkflowView | { publishable: boolean; callees: Callee[]; errors: Problem[] };
 
 /** Which version of a workflow runs, if any. */
 @Controller('api/v1/workflows/:id')
@@ -33,7 +41,11 @@ export class PublishingController {
   ): Promise<Published> {
     if (!dryRun) return this.views.of(await this.publisher.publish(id, body));
     const errors = await this.publisher.dryRun(id, body);
-    return { publishable: errors.length === 0, errors };
+    return {
+      publishable: errors.length === 0,
+      callees: await this.dependents.calleesOf(await this.workflows.draft(id)),
+      errors,
+    };
   }
 
   @Post('activate')
@@ -59,14 +71,31 @@ export class PublishingController {
   @HttpCode(200)
   @Operation('Start no more executions, while events still queue', answers.workflow)
   async pause(@Param('id') id: string): Promise<WorkflowView> {
-    return this.views.of(await this.publisher.setPaused(id, true));
+    return this.views.of(await this.publisher.setFlowControl(id, { paused: true }));
   }
 
   @Post('resume')
   @HttpCode(200)
   @Operation('Start executions again, oldest first', answers.workflow)
   async resume(@Param('id') id: string): Promise<WorkflowView> {
-    return this.views.of(await this.publisher.setPaused(id, false));
+    return this.views.of(await this.publisher.setFlowControl(id, { paused: false }));
+  }
+
+  @Patch('flow-control')
+  @Operation('Change flow-control settings in production at once, and in the draft', answers.workflow)
+  async flowControl(
+    @Param('id') id: string,
+    @Body({ schema: flowControlBody }) settings: FlowControl,
+  ): Promise<WorkflowView> {
+    return this.views.of(await this.publisher.setFlowControl(id, settings));
+  }
+
+  @Get('dependencies')
+  @Operation('List what the draft calls and uses, and what calls the workflow', dependencies)
+  async dependencies(@Param('id') id: string): Promise<object> {
+    const draft = await this.workflows.draft(id);
+    const [calls, calledBy] = await Promise.all([this.dependents.calleesOf(draft), this.dependents.ofWorkflow(id)]);
+    return { calls, calledBy, credentials: await this.dependents.credentialsOf(draft) };
   }
 
   @Post('archive')

@@ -1,4 +1,4 @@
-import { Catalog } from '@millrace/catalog';
+import { Catalog, Shelf } from '@millrace/catalog';
 import { executionOf, OPEN_STATUSES } from '@millrace/journal';
 import { Storage } from '@millrace/storage';
 import { Injectable } from '@nestjs/common';
@@ -7,6 +7,8 @@ import { Executions } from '../executions/executions.ts';
 import { Stops } from '../executions/stops.ts';
 import { Versions } from './versions.ts';
 import { Workflows } from './workflows.ts';
+
+const BESIDE_DRAFTS = ['listener', 'results', 'sample'] as const;
 
 @Injectable()
 export class WorkflowRemoval {
@@ -42,6 +44,10 @@ export class WorkflowRemoval {
       this.storage.cells.remove(workflowId),
       this.storage.keys.remove(`${workflowId}/`),
     ]);
+    for (const shelf of BESIDE_DRAFTS.map((kind) => new Shelf(this.storage.documents, kind))) {
+      await shelf.remove(workflowId);
+      for await (const { id } of shelf.scan({ prefix: `${workflowId}/` })) await shelf.remove(id);
+    }
     await this.catalog.workflows.remove(workflowId);
     await this.versions.removeAll(workflowId);
   }

@@ -1,4 +1,4 @@
-import { definitionSchema } from '@millrace/workflow';
+import { definitionSchema, settingsSchema } from '@millrace/workflow';
 import { z } from 'zod';
 import { commaList, flag, pageQuery } from '../paging.ts';
 
@@ -17,6 +17,8 @@ export const READ_ONLY_KEYS = new Set([
   'createdAt',
   'updatedAt',
   'calledBy',
+  'revision',
+  'hasUnpublishedChanges',
 ]);
 
 function parseIfText(given: unknown): unknown {
@@ -46,13 +48,26 @@ export const listQuery = pageQuery.extend({
 });
 
 export const getQuery = z.object({ excludePinnedData: flag });
-export const saveQuery = z.object({ publishIfActive: z.stringbool().default(true) });
+export const saveQuery = z.object({ publishIfActive: z.stringbool().default(true), draftOnly: flag });
 export const removeQuery = z.object({ force: flag });
 export const publishQuery = z.object({ dryRun: flag });
 export const publishBody = z
   .object({ versionId: z.string().nullish(), name: z.string().max(128).nullish(), description: z.string().nullish() })
   .default({});
 
+export const flowControlBody = settingsSchema
+  .pick({
+    concurrencyLimit: true,
+    concurrencyKey: true,
+    concurrencyPerKey: true,
+    rateLimit: true,
+    ratePeriodSeconds: true,
+    backlogLimit: true,
+    paused: true,
+  })
+  .strict();
+
+export type FlowControl = z.infer<typeof flowControlBody>;
 export type WorkflowBody = z.infer<typeof workflowBody>;
 export type ListQuery = z.infer<typeof listQuery>;
 export type GetQuery = z.infer<typeof getQuery>;

@@ -1,6 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { Catalog, type Stored, type VersionDocument } from '@millrace/catalog';
-import type { Definition } from '@millrace/workflow';
+import { Catalog, type Stored, type VersionDocument, type WorkflowDocument } from '@millrace/catalog';
 import { Injectable } from '@nestjs/common';
 import { notFound } from '../api-error.ts';
 import { newDates, update, write } from '../documents.ts';
@@ -9,31 +8,56 @@ const COUNTER_DIGITS = 8;
 
 const keyOf = (workflowId: string, versionId: string): string => `${workflowId}/${versionId}`;
 
+/** A UUID that begins with the counter, so that ids sort by age. */
+export function newVersionId(counter: number): string {
+  return counter.toString(16).padStart(COUNTER_DIGITS, '0') + randomUUID().slice(COUNTER_DIGITS);
+}
+
+function versionOf({
+  versionId,
+  versionCounter: counter,
+  nodes,
+  connections,
+  updatedAt,
+}: WorkflowDocument): VersionDocument {
+  return { versionId, counter, name: null, description: null, nodes, connections, createdAt: updatedAt, updatedAt };
+}
+
 /** The history of each workflow's nodes and connections. */
 @Injectable()
 export class Versions {
   constructor(private readonly catalog: Catalog) {}
 
-  /** Gives the new id: a UUID that begins with the counter, so that ids sort by age. */
-  async add(workflowId: string, counter: number, { nodes, connections }: Definition): Promise<string> {
-    const versionId = counter.toString(16).padStart(COUNTER_DIGITS, '0') + randomUUID().slice(COUNTER_DIGITS);
-    const version = { versionId, counter, name: null, description: null, nodes, connections, ...newDates() };
-    await write(this.catalog.versions, keyOf(workflowId, versionId), 0, version);
-    return versionId;
+  /** Puts the draft into the history. Doing so twice is harmless. */
+  async record(workflowId: string, draft: WorkflowDocument): Promise<WorkflowDocument> {
+    await write(this.catalog.versions, keyOf(workflowId, draft.versionId), 0, { ...versionOf(draft), ...newDates() });
+    return { ...draft, unrecordedSince: undefined };
+  }
+
+  async recordIfNew(workflowId: string, draft: WorkflowDocument): Promise<WorkflowDocument> {
+    return draft.unrecordedSince === undefined ? draft : this.record(workflowId, draft);
   }
 
   async get(workflowId: string, versionId: string): Promise<VersionDocument> {
     const stored = await this.catalog.versions.get(keyOf(workflowId, versionId));
-    if (!stored) throw notFound('version', versionId);
-    return stored.value;
+    if (stored) return stored.value;
+    const draft = (await this.catalog.workflows.get(workflowId))?.value;
+    if (draft?.versionId !== versionId) throw notFound('version', versionId);
+    return versionOf(draft);
   }
 
-  async label(workflowId: string, versionId: string, name?: string | null, description?: string | null): Promise<void> {
+  async notePublished(
+    workflowId: string,
+    versionId: string,
+    name?: string | null,
+    description?: string | null,
+  ): Promise<void> {
     await update(this.catalog.versions, keyOf(workflowId, versionId), (version) => ({
       ...version,
       name: name ?? version.name,
       description: description ?? version.description,
-      updatedAt: newDates().updatedAt,
+      publishedAt: newDates().updatedAt,
+      updatedAt: name || description ? newDates().updatedAt : version.updatedAt,
     }));
   }
 

@@ -10,10 +10,19 @@ import { Versions } from './versions.ts';
 export type WorkflowView = Record<string, unknown>;
 
 export function historyView(
-  { versionId, name, description, createdAt, updatedAt }: VersionDocument,
+  { versionId, name, description, createdAt, updatedAt, publishedAt }: VersionDocument,
   workflowId: string,
 ): object {
-  return { versionId, workflowId, authors: 'Owner', name, description, createdAt, updatedAt };
+  return {
+    versionId,
+    workflowId,
+    authors: 'Owner',
+    name,
+    description,
+    createdAt,
+    updatedAt,
+    publishedAt: publishedAt ?? null,
+  };
 }
 
 export function versionView(version: VersionDocument, workflowId: string): object {
@@ -28,8 +37,19 @@ export class WorkflowViews {
     private readonly tags: Tags,
   ) {}
 
-  async of({ id, value }: Stored<WorkflowDocument>, { excludePinnedData = false } = {}): Promise<WorkflowView> {
-    const { live: _live, routes: _routes, watchedSince: _since, tagIds, kept, ...fields } = value;
+  async of(
+    { id, revision, value }: Stored<WorkflowDocument>,
+    { excludePinnedData = false } = {},
+  ): Promise<WorkflowView> {
+    const {
+      live: _live,
+      routes: _routes,
+      watchedSince: _since,
+      unrecordedSince: _unrecorded,
+      tagIds,
+      kept,
+      ...fields
+    } = value;
     const [published, staticData, tags] = await Promise.all([
       value.activeVersionId === null ? null : this.versions.get(id, value.activeVersionId),
       exportStaticData(this.storage, id),
@@ -37,6 +57,8 @@ export class WorkflowViews {
     ]);
     return {
       id,
+      revision,
+      hasUnpublishedChanges: false,
       ...fields,
       active: published !== null,
       activeVersion: published && versionView(published, id),

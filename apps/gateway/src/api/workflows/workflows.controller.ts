@@ -61,13 +61,16 @@ export class WorkflowsController {
   async save(
     @Param('id') id: string,
     @Body({ schema: workflowBody }) body: WorkflowBody,
-    @Query({ schema: saveQuery }) { publishIfActive }: SaveQuery,
+    @Query({ schema: saveQuery }) { publishIfActive, draftOnly }: SaveQuery,
     @Headers('if-match') ifMatch?: string,
   ): Promise<WorkflowView> {
-    const saved = await this.drafts.save(id, body, ifMatch === '*' ? undefined : ifMatch?.replaceAll('"', ''));
+    const expected = ifMatch === '*' ? undefined : ifMatch?.replaceAll('"', '');
+    const saved = await this.drafts.save(id, body, { expected, draftOnly });
     const { activeVersionId, versionId } = saved.value;
     return this.views.of(
-      activeVersionId !== null && publishIfActive ? await this.publisher.publish(id, { versionId }) : saved,
+      activeVersionId !== null && publishIfActive && !draftOnly
+        ? await this.publisher.publish(id, { versionId })
+        : saved,
     );
   }
 
