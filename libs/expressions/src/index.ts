@@ -6,4 +6,3 @@ export { compileForSandbox, compileTemplate, type Template, type TemplateStyle }
 export * from './key.ts';
 export { parseExpression } from './parse.ts';
 export { split } from './split.ts';
-export { split } from './split.ts';

@@ -18,9 +18,10 @@ export interface RunFacts {
   timezone: string;
   /**
    * Set for the parameters of an effect, which must come out the same when a step is delivered again: the clock
-   * stands at `now`, and random numbers follow from `seed`, the expression and the item's index.
+   * stands at `now`, and random numbers follow from `seed`, the expression and the item's index. A rehearsal
+   * sets it for every node, and `inCode` too.
    */
-  frozen?: { now: number; seed: string };
+  frozen?: { now: number; seed: string; inCode?: true };
 }
 
 /**

@@ -9,3 +9,4 @@ export * from './preview.ts';
 export * from './record.ts';
 export * from './reply.ts';
 export * from './search-terms.ts';
+export * from './replay.ts';

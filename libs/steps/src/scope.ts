@@ -156,9 +156,10 @@ export class Scope implements RunScope {
     const { job, workflow, node, traits } = this.turn;
     const { workflowId, name, active } = workflow.snapshot;
     const sender = source && step.journal.get('run', source.run);
+    const staged = step.services.director?.chance(this.turn);
     return {
       workflow: { id: workflowId, name, active },
-      isolationKey: workflow.id,
+      isolationKey: staged ? `${workflow.id} staged` : workflow.id,
       executionId: executionOf(step.journal.id),
       mode: step.previous.origin.isTest ? 'manual' : step.modeOf(job),
       nodeName: node.name,
@@ -167,7 +168,11 @@ export class Scope implements RunScope {
       runIndex: runIndexOf(job, node.name),
       prevNode: { name: sender?.node ?? '', outputIndex: source?.output ?? 0, runIndex: sender?.index ?? 0 },
       timezone: workflow.timezone(step.services.config.timezone),
-      frozen: traits.effect ? { now: step.previous.at, seed: `${step.journal.id}:${step.journal.seq}` } : undefined,
+      frozen: staged
+        ? { ...staged, inCode: true }
+        : traits.effect
+          ? { now: step.previous.at, seed: `${step.journal.id}:${step.journal.seq}` }
+          : undefined,
     };
   }
 }

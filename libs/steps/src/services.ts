@@ -5,6 +5,15 @@ import type { Outbound } from '@millrace/outbound';
 import type { Sandbox } from '@millrace/sandbox';
 import type { Storage } from '@millrace/storage';
 import type { Tracing } from '@millrace/telemetry';
+import type { StepState, Turn } from './step-state.ts';
+import type { Outcome } from './turns.ts';
+
+/** Stands between the engine and every node, to answer effects in their place. */
+export interface Director {
+  takeTurn(step: StepState, turn: Turn): Promise<Outcome>;
+  /** The clock and the random numbers of the node's expressions and Code, when they are not to be the real ones. */
+  chance(turn: Turn): { now: number; seed: string } | undefined;
+}
 
 /** What steps need from the process that runs them. */
 export interface Services {
@@ -15,4 +24,6 @@ export interface Services {
   sandbox: Sandbox;
   outbound: Outbound;
   tracing: Tracing;
+  /** Only in a rehearsal. */
+  director?: Director;
 }

@@ -37,8 +37,9 @@ export function writeStaticData(step: StepState, frame: Frame, scope: string, da
     scopes: { ...view.scopes, [scope]: data },
     changed: { ...view.changed, [scope]: [...new Set([...(view.changed[scope] ?? []), ...keys])] },
   };
-  // A loop that changes it in every turn leaves one entry in each record.
-  if (step.journal.isNew(frame.job.staticData!)) Object.assign(view, changes);
+  // A loop that changes it in every turn leaves one entry in each record. What was read stays, for a replay.
+  const isChanged = Object.keys(view.changed).length > 0;
+  if (isChanged && step.journal.isNew(frame.job.staticData!)) Object.assign(view, changes);
   else frame.job.staticData = step.journal.add({ ...view, ...changes });
 }
 

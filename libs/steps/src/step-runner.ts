@@ -104,7 +104,7 @@ export class StepRunner {
     const error = passedLimit(step.cursor, this.services.config);
     if (error) return applyOutcome(step, turn, { error });
     if (turn.traits.effect) await options.beforeEffect();
-    return applyOutcome(step, turn, await takeTurn(step, turn));
+    return applyOutcome(step, turn, await (this.services.director?.takeTurn(step, turn) ?? takeTurn(step, turn)));
   }
 
   #endsBefore(step: StepState, { traits, given }: Turn, sliceEnd: number): boolean {

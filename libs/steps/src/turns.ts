@@ -58,8 +58,15 @@ function passedOn({ node, prepared, workflow, inputs }: Turn): Item[][] {
   return Array<Item[]>(last + 1).fill(inputs[0]!.map(relink));
 }
 
-/** Runs a node once, and applies its settings to what it gives. */
-export async function takeTurn(step: StepState, turn: Turn): Promise<Outcome> {
+export type Act = (step: StepState, turn: Turn, signal: AbortSignal) => NodeResult | Promise<NodeResult>;
+
+const runNode: Act = (step, turn, signal) => {
+  const { type } = turn.prepared;
+  return type?.run ? type.run(new Context(step, turn, signal)) : { outputs: [turn.inputs[0]!.map(relink)] };
+};
+
+/** Runs a node once, or what acts in its place, and applies its settings to what it gives. */
+export async function takeTurn(step: StepState, turn: Turn, act = runNode): Promise<Outcome> {
   const { attempt, node, prepared, inputs } = turn;
   attempt.startedAt ??= step.now();
   if (turn.given) {
@@ -86,8 +93,7 @@ export async function takeTurn(step: StepState, turn: Turn): Promise<Outcome> {
   const signal = remaining > LONGEST_TIMEOUT_MS ? NEVER : AbortSignal.timeout(Math.max(remaining, 0));
   let result: NodeResult;
   try {
-    const { type } = prepared;
-    result = type?.run ? await type.run(new Context(step, turn, signal)) : { outputs: [inputs[0]!.map(relink)] };
+    result = await act(step, turn, signal);
     if (!signal.aborted) return await follow(step, turn, result);
   } catch (thrown) {
     const failure = failureOf(toNodeError(thrown));

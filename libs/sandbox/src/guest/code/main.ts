@@ -2,6 +2,7 @@ import { serialise } from '@millrace/expressions/guest';
 import { messageOf } from '@millrace/workflow';
 import { answerWith } from '../../answer.ts';
 import type { CodeWork } from '../../protocol.ts';
+import { freeze, installChance } from '../expressions/chance.ts';
 import { attach, type Connect, turnsOf } from '../host.ts';
 import { rememberGlobals, useTimezone } from '../realm.ts';
 import { RemoteReader } from '../remote-reader.ts';
@@ -30,7 +31,12 @@ async function run(text: string): Promise<string> {
   // As a global, it is `this.helpers` in every plain function too.
   Object.assign(globalThis, { helpers: helpersFor(reader), module: { exports: {} }, require: requireOf(work.modules) });
 
+  const { frozen, nodeName, runIndex } = work.facts;
+  // A rehearsal has isolates of its own, so no real run meets this clock.
+  if (frozen?.inCode) installChance();
+
   for (const index of each?.itemIndexes ?? [0]) {
+    if (frozen?.inCode) freeze(frozen, `${nodeName}:${runIndex}:${index}`);
     try {
       const value = await compileSource(source, each ? FOR_EACH_ITEM : FOR_ALL_ITEMS)({ reader, index, staticData });
       if (typeof value === 'function') throw new Error('The code returned a function, not items');

@@ -6,17 +6,20 @@ export const realNow = Date.now;
 
 let frozen: RunFacts['frozen'];
 let place = '';
+let readings = 0;
 let state: number[] | undefined;
 
 /** Sets what `Date` and `Math.random` give from here on. `at` names the expression and the item. */
 export function freeze(to: RunFacts['frozen'], at: string): void {
   frozen = to;
   place = at;
+  readings = 0;
   state = undefined;
 }
 
 export function installChance(): void {
-  const now = (): number => frozen?.now ?? realNow();
+  // It creeps, so that code which spins until a time has come does end.
+  const now = (): number => (frozen ? frozen.now + Math.floor(readings++ / 1000) : realNow());
   RealDate.now = now;
   globalThis.Date = new Proxy(RealDate, {
     apply: () => new RealDate(now()).toString(),
