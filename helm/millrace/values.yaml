@@ -66,7 +66,7 @@ ingress:
   host: ''
   className: ''
   tlsSecret: ''
-  # Exposes webhooks and forms, and leaves the API inside the cluster.
+  # Exposes webhooks, forms and the OAuth2 callback, and leaves the API and the editor inside the cluster.
   webhooksOnly: true
   annotations: {}
 

@@ -26,6 +26,9 @@ export const health = dashboard({
       }),
     ],
     [
+      graph('Connected', 'short', {
+        '{{service}} to {{to}}': `min by (service, to) (${series('millrace_connected')})`,
+      }),
       graph('Time to commit', 's', quantiles(series('millrace_commit_seconds_bucket'))),
       graph('Steps in a commit', 'short', quantiles(series('millrace_commit_batch_steps_bucket'))),
     ],

@@ -43,7 +43,7 @@ test('a workflow can be saved as it was read, and keeps unknown keys', async () 
     settings: { future: true },
   });
   expect(created.staticData).toEqual({ global: { seen: 1 } });
-  expect(saved).toEqual({ ...created, updatedAt: saved.updatedAt });
+  expect(saved).toEqual({ ...created, revision: 2, updatedAt: saved.updatedAt });
 });
 
 test('If-Match refuses a save over a version that has changed', async () => {
@@ -70,6 +70,7 @@ test('publishing and its dry run list every problem by node', async () => {
   ]);
   expect((await client.api('POST', `/workflows/${id}/publish?dryRun=true`)).body).toEqual({
     publishable: false,
+    callees: [],
     errors: body.errors,
   });
 });
@@ -154,13 +155,9 @@ test('a workflow whose detached job goes on is not deleted', async () => {
   expect((await client.api('DELETE', `/workflows/${workflow.id}`)).body.code).toBe('unfinished');
 });
 
-test('an answer whose headers cannot be sent is a 500, and the gateway goes on', async () => {
-  const workflow = await client.publish([], { webhook: { options: { allowedOrigins: 'https://пример.example' } } });
-  const statuses = [
-    (await workflow.send({}, { origin: 'https://example.com' })).status,
-    (await workflow.send()).status,
-  ];
-  expect(statuses).toEqual([500, 200]);
+test('an origin that could not be sent as a header is refused on publishing', async () => {
+  const webhook = { options: { allowedOrigins: 'https://пример.example' } };
+  await expect(client.publish([], { webhook })).rejects.toThrow('allowedOrigins');
 });
 
 test('a stranger cannot send a large body to the API', async () => {

@@ -1,7 +1,7 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { expect, test } from '@jest/globals';
 import { startMongo, startNats } from '@millrace/servers/testing';
-import { Client } from '../harness/client.ts';
+import { Client, eventually } from '../harness/client.ts';
 import { EMBEDDED, Instance, startMillrace } from '../harness/instance.ts';
 
 test('the doctor passes real servers, warns of a single member, and names one that is away', async () => {
@@ -39,4 +39,26 @@ test.each([
     workflow.send({}, { 'x-forwarded-for': chain }),
   );
   expect((await Promise.all(answers)).map(({ status }) => status)).toEqual(statuses);
+});
+
+test('start-up and the doctor name a NATS that another database uses, and a wrong key', async () => {
+  const [mongo, nats] = await Promise.all([startMongo(), startNats()]);
+  await using stack = new AsyncDisposableStack();
+  for (const server of [mongo, nats]) stack.defer(() => server.stop());
+  const on = (pathname: string, ENCRYPTION_KEY = 'right') => ({
+    MONGO_URL: Object.assign(new URL(mongo.url), { pathname }).href,
+    NATS_URL: nats.url,
+    ENCRYPTION_KEY,
+  });
+  const first = stack.use(await startMillrace(['orchestrator'], on('first')));
+  const second = stack.use(await Instance.prepare(on('second')));
+  await second.run(['worker']);
+  expect(second.stderr).toContain('MILLRACE_NATS_URL leads to a NATS account that is used with another database');
+  Object.assign(second.settings, on('second', 'wrong'));
+  await second.run(['doctor']);
+  expect(second.stdout).toMatch(/^problem MILLRACE_ENCRYPTION_KEY is not[^]*^problem The stream belongs to another/m);
+
+  await nats.kill();
+  await eventually(async () => (await fetch(`${first.url}/healthz/readiness`)).status === 503);
+  expect(await first.metrics()).toMatch(/^millrace_connected{to="database"} 1\nmillrace_connected{to="queue"} 0$/m);
 });

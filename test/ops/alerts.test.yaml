@@ -18,6 +18,16 @@ tests:
         eval_time: 15m
         exp_samples: [{ labels: '{service="orchestrator"}', value: 1 }, { labels: '{service="worker"}', value: 1 }]
 
+  - name: one process that is cut off for minutes alerts, and a short break does not
+    input_series:
+      - { series: 'millrace_connected{job="millrace", service="worker", to="queue", instance="a"}', values: '1x20' }
+      - { series: 'millrace_connected{job="millrace", service="worker", to="queue", instance="b"}', values: '1x4 0x15' }
+      - { series: 'millrace_connected{job="millrace", service="gateway", to="database"}', values: '1x8 0 1x10' }
+    promql_expr_test:
+      - expr: count by (service, to) (ALERTS{alertname="MillraceDisconnected", alertstate="firing"})
+        eval_time: 10m
+        exp_samples: [{ labels: '{service="worker", to="queue"}', value: 1 }]
+
   - name: 503 counts, and a workflow's own 500 does not
     input_series:
       - { series: 'millrace_webhook_answers_total{job="millrace", code="500"}', values: '0+100x30' }

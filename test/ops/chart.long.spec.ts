@@ -1,10 +1,9 @@
-import { writeFile } from 'node:fs/promises';
+import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from '@jest/globals';
 import { startMongo, startNats } from '@millrace/servers/testing';
-import { Client } from '../harness/client.ts';
-import { startMillrace } from '../harness/instance.ts';
-import { chain, hook, set } from '../harness/workflows.ts';
+import { expectExampleToRun } from '../examples/clinic-events.ts';
+import { ROOT, startMillrace } from '../harness/instance.ts';
 import { startKubernetes } from './kubernetes.ts';
 import { CHART, PROMTOOL, scratchFolder, use } from './tools.ts';
 
@@ -78,6 +77,7 @@ test('production values bring no servers, expose only webhooks and forms, and ha
     '/webhook-waiting/',
     '/form/',
     '/form-waiting/',
+    '/rest/oauth2-credential/',
   ]);
   const [gateway] = await list('live', 'apps/v1', 'deployments');
   expect(gateway.spec.template.spec.containers[0].env).toContainEqual({
@@ -121,7 +121,7 @@ test("a Secret's database is never passed over for the trial's", async () => {
   );
 });
 
-test('the services start with the rendered arguments and variables, pass their probes, and run a workflow', async () => {
+test('the services start with the rendered arguments and variables, pass their probes, and run the example', async () => {
   await install('run', ...sets('settings.MILLRACE_MAX_ITEMS=5000000', 'settings.MILLRACE_ONE_NODE_PER_STEP=true'));
   const keys = await keysOf('run');
   await using running = new AsyncDisposableStack();
@@ -144,12 +144,20 @@ test('the services start with the rendered arguments and variables, pass their p
     services.push(service);
   }
 
-  const [{ api, url }] = services;
-  const { id } = await api.call(
-    'POST',
-    '/workflows',
-    chain([hook('hello', 'lastNode'), set('Greet', '={{ $json.body.name }}')]),
-  );
-  await api.call('POST', `/workflows/${id}/publish`);
-  expect((await new Client(url).post('/webhook/hello', { name: 'Ada' })).body).toEqual({ v: 'Ada' });
+  const [{ api }] = services;
+  const ids = new Map();
+  for (const name of ['task', 'members', 'appointments', 'router']) {
+    const text = await readFile(join(ROOT, `examples/clinic/${name}.json`), 'utf8');
+    const workflow = JSON.parse(text.replace(/clinic\w{10}/g, (id) => ids.get(id) ?? id));
+    ids.set(workflow.id, (await api.call('POST', '/workflows', workflow)).id);
+  }
+  await api.call('POST', `/workflows/${ids.get('clinicRouter0001')}/publish`);
+  await expectExampleToRun(services[0]);
+});
+
+test('a secret that comes from a file is given in no other way', async () => {
+  await install('files', ...sets('env.MILLRACE_ENCRYPTION_KEY_FILE=/keys/encryption'));
+  const [{ spec }] = await list('files', 'apps/v1', 'deployments');
+  expect(spec.template.spec.containers[0].env.map(({ name }) => name)).not.toContain('MILLRACE_ENCRYPTION_KEY');
+  expect(Object.keys(await keysOf('files'))).toEqual(['MILLRACE_API_KEY']);
 });

@@ -10,6 +10,8 @@ import { CHART, PROMETHEUS, PROMTOOL, scratchFolder, serve, use } from './tools.
 
 const ROLES = ['gateway', 'orchestrator', 'orchestrator', 'worker', 'worker'];
 const [SUCCESSES, FAILURES, QUEUED, WAITING] = [40, 10, 3, 2];
+/** Two orchestrators, four workflows, four statuses. */
+const SERIES = 32;
 const FOLDER = join(CHART, 'files/dashboards');
 
 const held = new AsyncDisposableStack();
@@ -68,6 +70,7 @@ beforeAll(async () => {
   const bad = await client.publish([fail()], { responseMode: 'lastNode' });
   await send(await client.publish([], { settings: { paused: true } }), QUEUED);
   await send(await client.publish([waitForRequest()]), WAITING);
+  await eventually(async () => (await query('millrace_executions_total')).length === SERIES);
   // A rate needs a series to grow between two scrapes. NATS loses everything in between.
   for (const round of [1, 2]) {
     if (round === 2) await nats.wipe();
@@ -104,10 +107,14 @@ test("figures agree with the API's counts, although two orchestrators give them"
     ['new', figure('Backlog'), QUEUED],
     ['waiting', figure('Waiting'), WAITING],
     ['running', figure('Running'), 0],
+    ['success,error', figure('Ended'), SUCCESSES + FAILURES],
+    ['error', figure('Failed'), FAILURES],
     ['success', 'sum(millrace_executions_total{status="success"})', SUCCESSES],
     ['error', 'sum(millrace_executions_total{status="error"})', FAILURES],
   ]) {
-    await reaches(expr, count);
+    // Prometheus extends an increase to the edges of its range, so that is an estimate.
+    const margin = expr.includes('increase') ? count / 4 : 0;
+    await eventually(async () => Math.abs((await query(expr))[0] - count) <= margin);
     expect((await client.api('GET', `/executions/count?status=${status}`)).body).toEqual({ count });
   }
 });

@@ -135,8 +135,11 @@ export async function run(scenario: Scenario, seed?: number): Promise<History> {
     await playUntil(scenario.republishedAt);
     faults.calmDown();
     if (!isCalm) await playUntil(clock.now + AFTERMATH_MS);
-    clock.now += REMINDERS_DUE_MS;
-    await playUntil(0);
+    // What one reminder mends may set another.
+    for (let round = 0; round < 2; round++) {
+      clock.now += REMINDERS_DUE_MS;
+      await playUntil(0);
+    }
     const left = await unfinished();
     if (left) problems.push(`Promise 7: at the end, ${left}`);
     if ((await storage.timers.due(Number.MAX_SAFE_INTEGER, 1)).length > 0) problems.push('A timer is left');

@@ -1,5 +1,5 @@
 import { Catalog } from '@millrace/catalog';
-import { retry } from '@millrace/concurrency';
+import { Budget, retry } from '@millrace/concurrency';
 import { crashRecord, executionOf, isFinal, type JournalRecord, UnknownFormat } from '@millrace/journal';
 import { Bus, type StepLease, type StepMessage } from '@millrace/messaging';
 import { type StepReport, type StepResult, StepRunner } from '@millrace/steps';
@@ -9,12 +9,18 @@ import { messageOf, Outage } from '@millrace/workflow';
 import { Injectable } from '@nestjs/common';
 import { PoisonGuard } from './poison-guard.ts';
 
+/** Characters of JSON. Slots count steps, and a few hundred large ones at once would not fit in memory. */
+const LARGE_INPUT = 1024 * 1024;
+const LARGE_INPUTS_IN_HAND = 128 * LARGE_INPUT;
+
 /** Ends a step that has no result to give, because its journal has gone on without it. */
 class Overtaken extends Outage {}
 
 /** Takes one step from its message to its commit. Whatever it throws has the step delivered again. */
 @Injectable()
 export class StepHandler {
+  readonly #largeInputs = new Budget(LARGE_INPUTS_IN_HAND);
+
   constructor(
     private readonly storage: Storage,
     private readonly catalog: Catalog,
@@ -67,7 +73,11 @@ export class StepHandler {
       if (!isChecked) await this.#requireDue(step);
       if (!lease.isHeld()) throw new Outage('The step may have been given to another worker');
     };
-    const run = (careful: boolean): Promise<StepResult> => this.runner.run(previous, { careful, beforeEffect });
+    const { size = 0 } = previous;
+    const run = (careful: boolean): Promise<StepResult> => {
+      const work = (): Promise<StepResult> => this.runner.run(previous, { careful, beforeEffect });
+      return size < LARGE_INPUT ? work() : this.#largeInputs.spend(size, work);
+    };
     try {
       const result = await (isSuspect ? this.poisonGuard.runSuspect(step, run) : this.poisonGuard.run(run));
       return result ?? (await this.#crashed(previous, 'One step of the execution crashed every worker that ran it'));

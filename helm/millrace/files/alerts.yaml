@@ -11,6 +11,13 @@ groups:
         annotations:
           summary: No {{ $labels.service }} answers
           runbook: docs/runbooks.md#millraceservicedown
+      - alert: MillraceDisconnected
+        expr: min by (job, service, to) (millrace_connected{job=~"millrace.*"}) == 0
+        for: 2m
+        labels: { severity: critical }
+        annotations:
+          summary: A {{ $labels.service }} cannot reach its {{ $labels.to }}
+          runbook: docs/runbooks.md#millracedisconnected
       - alert: MillraceWebhooksRefused
         expr: |
           sum by (job) (rate(millrace_webhook_answers_total{job=~"millrace.*", code="503"}[5m]))

@@ -3,7 +3,9 @@
 {{- with .Values.existingSecret }}{{ $secret = default dict (lookup "v1" "Secret" $.Release.Namespace .).data }}{{ end }}
 {{- range $server, $variable := dict "mongodb" "MILLRACE_MONGO_URL" "nats" "MILLRACE_NATS_URL" }}
 {{- $trial := (get $.Values $server).enabled }}
-{{- if not (or $trial $.Values.existingSecret) }}
+{{- $inFile := hasKey $.Values.env (printf "%s_FILE" $variable) }}
+{{- if and $trial $inFile }}{{ fail (printf "env has %s_FILE, so set %s.enabled to false" $variable $server) }}{{ end }}
+{{- if not (or $trial $inFile $.Values.existingSecret) }}
 {{- fail (printf "%s.enabled is false, so existingSecret must name a Secret with %s" $server $variable) }}
 {{- end }}
 {{- if and $trial (hasKey $secret $variable) }}

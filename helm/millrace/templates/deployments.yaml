@@ -53,6 +53,9 @@ spec:
           imagePullPolicy: {{ $.Values.image.pullPolicy }}
           env: {{- include "millrace.env" $ | trim | nindent 12 }}
           envFrom:
+            {{- if or $.Values.mongodb.enabled $.Values.nats.enabled }}
+            - configMapRef: { name: {{ include "millrace.name" $ }}-trial }
+            {{- end }}
             - secretRef: { name: {{ include "millrace.secret" $ | quote }} }
           ports:
             - { name: http, containerPort: 5678 }

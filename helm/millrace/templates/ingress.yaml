@@ -18,7 +18,7 @@ spec:
     - host: {{ quote .host }}
       http:
         paths:
-          {{- range ternary (list "/webhook/" "/webhook-waiting/" "/form/" "/form-waiting/") (list "/") .webhooksOnly }}
+          {{- range ternary (list "/webhook/" "/webhook-waiting/" "/form/" "/form-waiting/" "/rest/oauth2-credential/") (list "/") .webhooksOnly }}
           - path: {{ . }}
             pathType: Prefix
             backend:

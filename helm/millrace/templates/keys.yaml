@@ -11,6 +11,8 @@ metadata:
     helm.sh/resource-policy: keep
 data:
   {{- range list "MILLRACE_API_KEY" "MILLRACE_ENCRYPTION_KEY" }}
+  {{- if or (hasKey $earlier .) (not (hasKey $.Values.env (printf "%s_FILE" .))) }}
   {{ . }}: {{ get $earlier . | default (randAlphaNum 48 | b64enc) | quote }}
+  {{- end }}
   {{- end }}
 {{- end }}

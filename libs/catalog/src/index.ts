@@ -4,3 +4,4 @@ export * from './prepared-workflow.ts';
 export * from './routes.ts';
 export * from './shelf.ts';
 export * from './node-outside.ts';
+export { opensKeyCheck } from './key-check.ts';

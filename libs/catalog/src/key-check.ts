@@ -9,6 +9,15 @@ interface Sealed {
   grant?: string;
 }
 
+export function opensKeyCheck(cipher: Cipher, sealed: string): boolean {
+  try {
+    cipher.decrypt(sealed, ID);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
 /** The store holds one sealed value of its own, which shows whether a process has the key of its credentials. */
 export class KeyCheck {
   readonly #own: Shelf<Sealed>;
@@ -28,14 +37,10 @@ export class KeyCheck {
       return (await this.#own.put(ID, 0, { sealed: this.cipher.encrypt({}, ID) })) === 'saved'
         ? undefined
         : this.require();
-    try {
-      this.cipher.decrypt(stored.value.sealed, ID);
-    } catch (cause) {
-      throw new Error(
-        'MILLRACE_ENCRYPTION_KEY is not the key of this database. Set the right one, or add it to MILLRACE_OTHER_ENCRYPTION_KEYS while you rotate',
-        { cause },
-      );
-    }
+    if (opensKeyCheck(this.cipher, stored.value.sealed)) return;
+    throw new Error(
+      'MILLRACE_ENCRYPTION_KEY is not the key of this database. Set the right one, or add it to MILLRACE_OTHER_ENCRYPTION_KEYS while you rotate',
+    );
   }
 
   /** Seals everything with the current key, its own value last, and counts the credentials. */

@@ -1,5 +1,5 @@
 import { expect, test } from '@jest/globals';
-import { Batcher, Gate, Loop, retry } from './index.ts';
+import { Batcher, Budget, Gate, Loop, retry, Sampler } from './index.ts';
 
 test('what arrives during one batch makes up the next', async () => {
   const batches: number[][] = [];
@@ -66,4 +66,24 @@ test('a retry ends with the first error that it may not repeat', async () => {
     () => tries < 3,
   );
   await expect(failing).rejects.toThrow('try 3');
+});
+
+test('a budget runs what fits, in order, and lets one oversized piece through alone', async () => {
+  const budget = new Budget(10);
+  let running = 0;
+  const seen: number[] = [];
+  const work = (weight: number) =>
+    budget.spend(weight, async () => {
+      seen.push((running += weight));
+      await new Promise(setImmediate);
+      running -= weight;
+    });
+  await Promise.all([4, 4, 30, 4].map(work));
+  expect(seen).toEqual([4, 8, 30, 4]);
+});
+
+test('a sampler reads once for callers that come together or soon after', async () => {
+  let reads = 0;
+  const sampler = new Sampler(async () => ++reads);
+  expect([...(await Promise.all([sampler.get(), sampler.get()])), await sampler.get()]).toEqual([1, 1, 1]);
 });

@@ -13,7 +13,10 @@ export * from './storage.ts';
 // Each driver loads only where it is used.
 
 async function storageOn(driver: Driver, bucket: BucketSettings | undefined): Promise<Storage> {
-  return new Storage(bucket ? (await import('./s3/bucket.ts')).withBucket(driver, bucket) : driver);
+  if (!bucket) return new Storage(driver);
+  const { requireBucket, withBucket } = await import('./s3/bucket.ts');
+  await requireBucket(bucket);
+  return new Storage(withBucket(driver, bucket));
 }
 
 export async function openSqlite(file: string, bucket?: BucketSettings): Promise<Storage> {
@@ -28,4 +31,8 @@ export async function openMongo(url: string, bucket?: BucketSettings): Promise<S
 
 export async function examineMongo(url: string): Promise<MongoFacts> {
   return (await import('./mongo/examination.ts')).examineMongo(url);
+}
+
+export async function probeBucket(bucket: BucketSettings): Promise<void> {
+  return (await import('./s3/bucket.ts')).probeBucket(bucket);
 }

@@ -176,6 +176,9 @@ export interface Chunks {
   page(prefix: string, afterId: string, limit: number): Promise<StoredRecord[]>;
 }
 
+/** Under this key the store keeps a random name of its own. */
+export const INSTALLATION_KEY = 'installation';
+
 export interface KeyEntry extends StoredRecord {
   expiresAt?: number;
 }

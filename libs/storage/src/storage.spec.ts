@@ -61,10 +61,10 @@ describe.each(Object.entries(drivers))('%s', (_name, open) => {
   test('a repeated insert succeeds, and one from another cause does not', async () => {
     const record = await start(id(1));
     const rows = ['a', 'a', 'b'].map((cause) => newExecution(record, cause));
-    expect(await storage.executions.insert([rows[0]!])).toEqual([true]);
+    expect(await storage.executions.insert([rows[0]!])).toEqual(['first']);
     expect(await storage.executions.insert([rows[1]!, newExecution(await start(id(2)), 'b'), rows[2]!])).toEqual([
-      true,
-      true,
+      'T',
+      'T',
       false,
     ]);
   });
@@ -205,6 +205,12 @@ describe.each(Object.entries(drivers))('%s', (_name, open) => {
     expect([key, bytes]).toEqual([await blobs.put(content), content.length]);
     await storage.copyBlobs(id(1), id(2));
     expect((await storage.blobs(id(2)).get(key)).equals(content)).toBe(true);
+  });
+
+  test('keys are paged in order, within their prefix', async () => {
+    for (const key of ['p/2', 'p/1', 'p/3', 'q/1']) await storage.claim(key, key);
+    const page = async (after: string) => (await storage.keys.page('p/', after, 2)).map((entry) => entry.id);
+    expect([await page(''), await page('p/2')]).toEqual([['p/1', 'p/2'], ['p/3']]);
   });
 
   test('a cell changes only from the version that its writer has read', async () => {

@@ -1,4 +1,6 @@
+import { opensKeyCheck } from '@millrace/catalog';
 import type { Settings } from '@millrace/config';
+import { Cipher } from '@millrace/credentials';
 import { FORMAT_VERSION } from '@millrace/journal';
 import type { NatsFacts } from '@millrace/messaging/nats';
 import type { MongoFacts } from '@millrace/storage';
@@ -100,11 +102,48 @@ export function mongoFindings({ version, kind, members, skewMs, format = FORMAT_
   ];
 }
 
-export function natsFindings(
-  { version, hasJetStream, largestMessage, servers }: NatsFacts,
-  { natsReplicas }: Settings,
-): Finding[] {
-  const copies = `It has ${servers} server(s), and the stream has ${natsReplicas} replica(s)`;
+export function keyFindings(keyCheck: string | undefined, { encryptionKey, otherEncryptionKeys }: Settings): Finding[] {
+  if (!keyCheck || !encryptionKey) return [];
+  const fits = opensKeyCheck(
+    new Cipher(encryptionKey, otherEncryptionKeys),
+    (JSON.parse(keyCheck) as { sealed: string }).sealed,
+  );
+  return [
+    finding(
+      fits,
+      `MILLRACE_ENCRYPTION_KEY is ${fits ? '' : 'not '}the key of this database`,
+      'problem',
+      'Set the right one',
+    ),
+  ];
+}
+
+function streamFindings({ stream, isClustered }: NatsFacts, wanted: number, installation?: string): Finding[] {
+  const fact = `NATS is ${isClustered ? 'a cluster' : 'one server'}, and the stream is to have ${wanted} replica(s)`;
+  const copies = isClustered
+    ? finding(wanted >= 3, fact, 'warning', 'Set MILLRACE_NATS_REPLICAS=3, or steps stall while one server is down')
+    : finding(wanted === 1, fact, 'problem', 'Add servers, or lower MILLRACE_NATS_REPLICAS');
+  if (!stream) return [copies];
+  const isOwn = !stream.installation || !installation || stream.installation === installation;
+  return [
+    copies,
+    finding(
+      stream.current >= stream.replicas,
+      `${stream.current} of its ${stream.replicas} replica(s) are current`,
+      'warning',
+      'Bring the other servers back',
+    ),
+    finding(
+      isOwn,
+      `The stream belongs to ${isOwn ? 'this' : 'another'} database`,
+      'problem',
+      'Give each installation a NATS account of its own',
+    ),
+  ];
+}
+
+export function natsFindings(facts: NatsFacts, { natsReplicas }: Settings, installation?: string): Finding[] {
+  const { version, hasJetStream, largestMessage, memoryLimit } = facts;
   return [
     finding(isAtLeast(version, OLDEST_NATS), `NATS is ${version}`, 'problem', `Upgrade it to ${OLDEST_NATS} or later`),
     finding(hasJetStream, `JetStream is ${hasJetStream ? 'on' : 'off'}`, 'problem', 'Start NATS with --jetstream'),
@@ -114,13 +153,12 @@ export function natsFindings(
       'problem',
       'Set max_payload to 1MB or more',
     ),
-    servers < natsReplicas
-      ? finding(false, copies, 'problem', 'Add servers, or lower MILLRACE_NATS_REPLICAS')
-      : finding(
-          servers < 3 || natsReplicas >= 3,
-          copies,
-          'warning',
-          'Set MILLRACE_NATS_REPLICAS=3, or steps stall while one server is down',
-        ),
+    finding(
+      memoryLimit !== 0,
+      `The account may ${memoryLimit === 0 ? 'not ' : ''}keep a stream in memory`,
+      'problem',
+      'Raise its max_mem',
+    ),
+    ...streamFindings(facts, natsReplicas, installation),
   ];
 }

@@ -1,12 +1,13 @@
+import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
 import { Catalog } from '@millrace/catalog';
-import { retry } from '@millrace/concurrency';
+import { retry, Sampler } from '@millrace/concurrency';
 import { CONFIG, type Config, MEBIBYTE } from '@millrace/config';
 import { Cipher } from '@millrace/credentials';
 import { Bus, InProcessBus } from '@millrace/messaging';
 import { builtInNodes } from '@millrace/nodes';
 import { Outbound } from '@millrace/outbound';
-import { type BucketSettings, openMongo, openSqlite, Storage } from '@millrace/storage';
+import { type BucketSettings, INSTALLATION_KEY, openMongo, openSqlite, Storage } from '@millrace/storage';
 import { Log, Metrics, Tracing } from '@millrace/telemetry';
 import { type DynamicModule, Module } from '@nestjs/common';
 
@@ -38,6 +39,33 @@ function openMongoPatiently(url: string, bucket: BucketSettings | undefined, log
   );
 }
 
+async function openNats(config: Config, storage: Storage, log: Log): Promise<Bus> {
+  const { NatsBus } = await import('@millrace/messaging/nats');
+  const installation = await storage.claim(INSTALLATION_KEY, randomUUID());
+  const bus = new NatsBus({ ...config, natsUrl: config.natsUrl!, installation }, config.workerSlots, log);
+  await bus.check().catch(async (error: unknown) => {
+    await bus.close();
+    throw error;
+  });
+  return bus;
+}
+
+function metricsOf(storage: Storage, bus: Bus): Metrics {
+  const metrics = new Metrics();
+  const probe = new Sampler(() => storage.documents.generation());
+  metrics.gauge('connected', 'Whether this process reaches its database and its queue', ['to'], async () => [
+    [
+      { to: 'database' },
+      await probe.get().then(
+        () => 1,
+        () => 0,
+      ),
+    ],
+    [{ to: 'queue' }, Number(bus.isConnected)],
+  ]);
+  return metrics;
+}
+
 export async function openPlatform(name: PlatformName, service: string, config: Config): Promise<Platform> {
   const log = new Log(service, config.logLevel);
   const tracing = await Tracing.fromEnvironment(service);
@@ -49,18 +77,14 @@ export async function openPlatform(name: PlatformName, service: string, config: 
     : openMongoPatiently(config.mongoUrl!, bucket, log));
   const cipher = new Cipher(config.encryptionKey, config.otherEncryptionKeys);
   const catalog = new Catalog(storage.documents, builtInNodes, cipher);
-  await catalog.keyCheck.require().catch(async (error: unknown) => {
+  try {
+    await catalog.keyCheck.require();
+    const bus = isEmbedded ? new InProcessBus(config.workerSlots) : await openNats(config, storage, log);
+    return { config, log, metrics: metricsOf(storage, bus), tracing, storage, bus, cipher, catalog, outbound };
+  } catch (error) {
     await storage.close();
     throw error;
-  });
-  const bus = isEmbedded
-    ? new InProcessBus(config.workerSlots)
-    : new (await import('@millrace/messaging/nats')).NatsBus(
-        { ...config, natsUrl: config.natsUrl! },
-        config.workerSlots,
-        log,
-      );
-  return { config, log, metrics: new Metrics(), tracing, storage, bus, cipher, catalog, outbound };
+  }
 }
 
 export async function closePlatform({ bus, storage, tracing, outbound }: Platform): Promise<void> {

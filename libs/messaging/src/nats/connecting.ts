@@ -1,4 +1,6 @@
+import { jetstreamManager } from '@nats-io/jetstream';
 import { connect, credsAuthenticator, type NatsConnection } from '@nats-io/transport-node';
+import { STEP_SUBJECTS } from './wire.ts';
 
 export const REQUEST_TIMEOUT_MS = 2000;
 
@@ -10,13 +12,19 @@ export interface NatsSettings {
   natsCert?: string;
   natsKey?: string;
   natsCreds?: string;
+  /** Names the database that the steps belong to. */
+  installation?: string;
 }
 
 export interface NatsFacts {
   version: string;
   hasJetStream: boolean;
   largestMessage: number;
-  servers: number;
+  /** How many bytes of memory JetStream may use. Negative for no stated limit. */
+  memoryLimit: number;
+  /** Unset until a service has made the stream. */
+  stream?: { replicas: number; current: number; installation?: string };
+  isClustered: boolean;
 }
 
 export function connectTo({
@@ -45,7 +53,20 @@ export function connectTo({
 
 export async function examineNats(settings: NatsSettings): Promise<NatsFacts> {
   const connection = await connectTo(settings);
-  const { version, jetstream = false, max_payload: largestMessage, connect_urls: others } = connection.info!;
-  await connection.close();
-  return { version, hasJetStream: jetstream, largestMessage, servers: others?.length ?? 1 };
+  try {
+    const { version, jetstream = false, max_payload: largestMessage, cluster } = connection.info!;
+    const facts = { version, hasJetStream: jetstream, largestMessage, isClustered: Boolean(cluster), memoryLimit: -1 };
+    if (!jetstream) return facts;
+    const manager = await jetstreamManager(connection);
+    const { limits } = await manager.getAccountInfo();
+    const [info] = await manager.streams.list(STEP_SUBJECTS).next();
+    const stream = info && {
+      replicas: info.config.num_replicas,
+      current: 1 + (info.cluster?.replicas?.filter(({ current }) => current).length ?? 0),
+      installation: info.config.description,
+    };
+    return { ...facts, memoryLimit: limits.max_memory, stream };
+  } finally {
+    await connection.close();
+  }
 }

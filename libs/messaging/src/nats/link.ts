@@ -15,6 +15,7 @@ import {
 } from '@nats-io/jetstream';
 import { nanos, type NatsConnection } from '@nats-io/transport-node';
 import { connectTo, type NatsSettings, REQUEST_TIMEOUT_MS } from './connecting.ts';
+import { OtherInstallation, refusalIn } from './refusals.ts';
 import { ACK_WAIT_MS, CONSUMER, STEP_SUBJECTS, STREAM } from './wire.ts';
 
 /** Short, because the sweeper publishes a lost step under the same id. */
@@ -33,6 +34,7 @@ export class Link extends EventEmitter<{ connection: [NatsConnection]; down: [] 
   session: Session | undefined;
   connection: NatsConnection | undefined;
   #closed = false;
+  readonly #firstTry = Promise.withResolvers<unknown>();
   #settingUp: Promise<void> | undefined;
 
   constructor(
@@ -46,6 +48,13 @@ export class Link extends EventEmitter<{ connection: [NatsConnection]; down: [] 
   require(): Session {
     if (!this.session) throw new Outage('NATS is not connected');
     return this.session;
+  }
+
+  /** For start-up. Throws when NATS refuses this process, but not when it is merely away. */
+  async check(): Promise<void> {
+    const failure = (await this.#firstTry.promise) ?? (await this.setUp().catch((error: unknown) => error));
+    const refusal = failure ? refusalIn(failure) : undefined;
+    if (refusal) throw refusal;
   }
 
   /** Makes the stream and its consumer, unless they exist. The stream is in memory, since MongoDB can rebuild it. */
@@ -64,6 +73,7 @@ export class Link extends EventEmitter<{ connection: [NatsConnection]; down: [] 
     const { manager } = this.require();
     const stream = {
       name: STREAM,
+      description: this.settings.installation,
       subjects: [STEP_SUBJECTS],
       retention: RetentionPolicy.Workqueue,
       storage: StorageType.Memory,
@@ -71,8 +81,10 @@ export class Link extends EventEmitter<{ connection: [NatsConnection]; down: [] 
       duplicate_window: nanos(DUPLICATE_WINDOW_MS),
       num_replicas: this.settings.natsReplicas ?? 1,
     };
-    await manager.streams.add(stream).catch((error: unknown) => {
+    await manager.streams.add(stream).catch(async (error: unknown) => {
       if (!(error instanceof JetStreamApiError && error.code === EXISTS_DIFFERENTLY)) throw error;
+      const { description } = (await manager.streams.info(STREAM)).config;
+      if (description && description !== stream.description) throw new OtherInstallation();
       return manager.streams.update(STREAM, stream);
     });
     await manager.consumers.add(STREAM, {
@@ -90,6 +102,7 @@ export class Link extends EventEmitter<{ connection: [NatsConnection]; down: [] 
       const connection = await retry(
         () => connectTo(this.settings),
         (error) => {
+          this.#firstTry.resolve(error);
           this.log.warn('Waiting for NATS', error);
           return !this.#closed;
         },
@@ -106,6 +119,7 @@ export class Link extends EventEmitter<{ connection: [NatsConnection]; down: [] 
     this.connection = connection;
     this.session = { connection, stream, manager };
     this.emit('connection', connection);
+    this.#firstTry.resolve(undefined);
     for await (const { type } of statuses) {
       if (type === 'reconnect') this.session = { connection, stream, manager };
       if (type !== 'disconnect' && type !== 'close') continue;

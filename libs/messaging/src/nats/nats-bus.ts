@@ -30,6 +30,11 @@ export class NatsBus extends Bus {
     this.strategy = new JetStreamStrategy(this.#link, this.address, slots, log);
   }
 
+  /** See `Link.check`. */
+  check(): Promise<void> {
+    return this.#link.check();
+  }
+
   get isConnected(): boolean {
     return this.#link.session !== undefined;
   }

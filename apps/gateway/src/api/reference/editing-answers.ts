@@ -75,7 +75,7 @@ export const outputCounts = z.object({
   nodes: z.record(text, z.object({ runs: z.int(), in: z.int(), outputs: z.array(z.int()), unmatched: z.int() })),
 });
 
-const load = { backlog: z.int(), backlogAgeMs: z.number() };
+const load = { running: z.int(), backlog: z.int(), backlogAgeMs: z.number() };
 const percentile = z.number().nullable();
 const figures = z.object({
   accepted: z.int(),
@@ -98,7 +98,5 @@ export const overview = z.object({
       workers: z.record(text, z.object({ steps: z.int(), busy: z.int(), slots: z.int() })),
     }),
   ),
-  workflows: z.array(
-    z.object({ id: text, name: text, active: z.boolean(), paused: z.boolean(), running: z.int(), ...load }),
-  ),
+  workflows: z.array(z.object({ id: text, name: text, active: z.boolean(), paused: z.boolean(), ...load })),
 });
