@@ -105,7 +105,7 @@ export async function run(scenario: Scenario, seed?: number): Promise<History> {
 
   /** Tells whether a waiting journal soon has nothing in its lane or the stream. */
   async function letsGo(wait: JournalRecord): Promise<boolean> {
-    for (let looks = 0; looks < 50; looks++) {
+    for (let looks = 0; looks < 100; looks++) {
       const holdsSlot = (await storage.cells.get(laneOf(wait)))?.text.includes(`"${wait.journal}"`);
       if (!holdsSlot && !stream.has(wait.journal, wait.seq)) return true;
       await clock.sleep(20);

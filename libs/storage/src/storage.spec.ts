@@ -63,8 +63,8 @@ describe.each(Object.entries(drivers))('%s', (_name, open) => {
     const rows = ['a', 'a', 'b'].map((cause) => newExecution(record, cause));
     expect(await storage.executions.insert([rows[0]!])).toEqual(['first']);
     expect(await storage.executions.insert([rows[1]!, newExecution(await start(id(2)), 'b'), rows[2]!])).toEqual([
-      'T',
-      'T',
+      'again',
+      'first',
       false,
     ]);
   });
