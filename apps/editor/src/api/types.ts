@@ -66,7 +66,7 @@ export interface NodeTypeSummary {
   name: string;
   displayName: string;
   description: string;
-  group: string;
+  group?: string;
   trigger: boolean;
   version: number;
 }
@@ -160,4 +160,12 @@ export interface Sample {
 export interface OutputCounts {
   executions: number;
   nodes: Record<string, { runs: number; in: number; outputs: number[]; unmatched: number }>;
+}
+
+export interface Finding {
+  rule: string;
+  severity: 'error' | 'warning' | 'info';
+  node: string | null;
+  message: string;
+  mend: string;
 }

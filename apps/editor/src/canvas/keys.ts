@@ -22,19 +22,20 @@ function chordOf({ key, code, ctrlKey, metaKey, shiftKey, altKey }: KeyboardEven
   return [...held.filter(Boolean), name.replace('Arrow', '')].join('+');
 }
 
-/** Whether an event is meant for the canvas, and not for a field, a panel or a dialog. */
-export function isForCanvas({ target }: Event): boolean {
-  if (document.querySelector('dialog[open], .menu:popover-open')) return false;
-  return !(target instanceof Element && target.closest('input, textarea, select, [contenteditable], .side, .dock'));
+const isCovered = (): boolean => document.querySelector('dialog[open], .menu:popover-open') !== null;
+
+/** Whether keys and the clipboard are meant for the canvas, and not for a field, a panel or a dialog. */
+export function isForCanvas(): boolean {
+  return !isCovered() && !document.activeElement?.closest('input, textarea, select, [contenteditable], .side, .dock');
 }
 
 export function useKeys(commands: Command[]): void {
   const onKey = useEffectEvent((event: KeyboardEvent) => {
-    if (event.defaultPrevented || !event.key || document.querySelector('dialog[open], .menu:popover-open')) return;
+    if (event.defaultPrevented || !event.key || isCovered()) return;
     const chord = chordOf(event);
     const command = commands.find(({ keys }) => keys.includes(chord));
     const pressesControl = chord === 'Enter' && (event.target as Element).closest('button, a');
-    if (!command || pressesControl || !(command.anywhere || isForCanvas(event))) return;
+    if (!command || pressesControl || !(command.anywhere || isForCanvas())) return;
     event.preventDefault();
     attempt(command.run);
   });
@@ -47,7 +48,7 @@ export function useKeys(commands: Command[]): void {
 /** The node that an arrow key leads to: along a connection, or else the nearest in that direction. */
 function neighbour(diagram: Diagram, name: string | undefined, axis: 0 | 1, sign: number): string | undefined {
   const graph = new Graph(diagram);
-  if (name === undefined) return diagram.nodes[0]?.name;
+  if (name === undefined || !graph.has(name)) return diagram.nodes[0]?.name;
   const from = graph.node(name).position;
   const linked = sign > 0 ? graph.outgoing(name).map(({ to }) => to) : graph.incoming(name).map((edge) => edge.from);
   const candidates =
@@ -57,6 +58,12 @@ function neighbour(diagram: Diagram, name: string | undefined, axis: 0 | 1, sign
   const distance = (to: number[]): number =>
     Math.abs(to[axis]! - from[axis]) + 3 * Math.abs(to[1 - axis]! - from[1 - axis]!);
   return candidates.sort((a, b) => distance(a.position) - distance(b.position))[0]?.name;
+}
+
+/** Without such a node, the canvas itself gets the focus. */
+export function focusNode(name = ''): void {
+  const node = document.querySelector<HTMLElement>(`.react-flow__node[data-id="${CSS.escape(name)}"]`);
+  (node ?? document.querySelector<HTMLElement>('.canvas'))?.focus({ preventScroll: true });
 }
 
 export const DIRECTIONS = [
@@ -69,8 +76,7 @@ export const DIRECTIONS = [
 /** The keys of any canvas, one that is only looked at too. */
 export function lookingCommands(
   flow: ReactFlowInstance,
-  diagram: Diagram,
-  selected: readonly string[],
+  now: () => { diagram: Diagram; selected: readonly string[] },
   select: (names: string[]) => void,
 ): Command[] {
   const go = (name: string | undefined): void => {
@@ -80,16 +86,17 @@ export function lookingCommands(
       .querySelector<HTMLElement>(`.react-flow__node[data-id="${CSS.escape(name)}"]`)
       ?.focus({ preventScroll: true });
   };
-  const before = (): string[] => selected.flatMap((name) => [name, ...new Graph(diagram).upstream(name).keys()]);
+  const graph = (): Graph => new Graph(now().diagram);
+  const before = (): string[] => now().selected.flatMap((name) => [name, ...graph().upstream(name).keys()]);
   return [
     ...DIRECTIONS.map(([key, axis, sign]) => ({
       label: 'Select a neighbour',
       keys: [key],
-      run: () => go(neighbour(diagram, selected.at(-1), axis, sign)),
+      run: () => go(neighbour(now().diagram, now().selected.at(-1), axis, sign)),
     })),
     { label: 'Select all before', keys: ['Shift+Left'], run: () => select([...new Set(before())]) },
-    { label: 'Select all after', keys: ['Shift+Right'], run: () => select([...new Graph(diagram).reach(selected)]) },
-    { label: 'Select all', keys: ['Ctrl+A'], run: () => select(diagram.nodes.map(({ name }) => name)) },
+    { label: 'Select all after', keys: ['Shift+Right'], run: () => select([...graph().reach(now().selected)]) },
+    { label: 'Select all', keys: ['Ctrl+A'], run: () => select(now().diagram.nodes.map(({ name }) => name)) },
     { label: 'Fit to view', keys: ['1'], run: () => flow.fitView(FIT) },
     { label: 'Reset the zoom', keys: ['0'], run: () => flow.zoomTo(1) },
     { label: 'Zoom in', keys: ['+', '='], run: () => flow.zoomIn() },

@@ -47,12 +47,22 @@ function fieldsOf(value: unknown): Completion[] {
   });
 }
 
+/** A preview cuts a large value short, and gives it as text. Of such a value, only its fields and their types are asked for. */
+async function outlineOf(base: string, { valueOf }: Surroundings): Promise<unknown> {
+  const value = await valueOf(base);
+  if (typeof value !== 'string' || !/^[[{].*…$/s.test(value)) return value;
+  const emptied = "Array.isArray(v) ? [] : typeof v === 'string' ? '' : v && typeof v === 'object' ? {} : v";
+  return value.startsWith('[')
+    ? []
+    : valueOf(`Object.fromEntries(Object.entries(${base}).slice(0, 200).map(([k, v]) => [k, ${emptied}]))`);
+}
+
 export async function complete(context: CompletionContext, around: Surroundings): Promise<CompletionResult | null> {
   const line = context.state.doc.lineAt(context.pos);
   const before = line.text.slice(0, context.pos - line.from).slice(-300);
   const [, base, begun = ''] = PATH.exec(before) ?? [];
   if (base) {
-    const found = READS_ITEMS.test(base) ? READERS : fieldsOf(await around.valueOf(base).catch(() => undefined));
+    const found = READS_ITEMS.test(base) ? READERS : fieldsOf(await outlineOf(base, around).catch(() => undefined));
     return { from: context.pos - begun.length, options: found, validFor: /^[\w$]*$/ };
   }
   const variable = context.matchBefore(/\$\w*(\(['"]?[^'")]*)?/);

@@ -94,6 +94,12 @@ export class Saver {
     });
   }
 
+  /** Tries once more. What is still unsaved then is left to the next visit. */
+  leave(): void {
+    this.keep();
+    void this.#inTurn(() => this.#save()).then(() => clearTimeout(this.#timer));
+  }
+
   /** Resolves when the server has every edit made so far. */
   async flush(): Promise<Workflow> {
     await this.#inTurn(() => this.#save());

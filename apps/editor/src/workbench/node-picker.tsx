@@ -1,0 +1,61 @@
+import type { ReactNode } from 'react';
+import { useApi } from '../api/queries.ts';
+import type { List, NodeTypeSummary } from '../api/types.ts';
+import { NodeIcon } from '../canvas/node-icon.tsx';
+import { addNode, newNode, type Slot, withoutInputs } from '../draft/adding.ts';
+import { NOTE } from '../draft/draft.ts';
+import { Dialog, openDialog } from '../ui/dialog.tsx';
+import { Loaded } from '../ui/notice.tsx';
+import { Picker } from '../ui/picker.tsx';
+import type { Bench } from './bench.ts';
+
+const GROUPS = ['Triggers', 'Flow', 'Transform', 'Files', 'Web and mail', 'Data stores', 'Apps'];
+
+function add(bench: Bench, type: NodeTypeSummary, slot: Slot): void {
+  const node = newNode(bench.draft, type);
+  bench.edit((draft) => {
+    const added = addNode(draft, node, slot);
+    return type.trigger ? withoutInputs(added, node.name) : added;
+  });
+  bench.facts.learnSoon(bench.draft.nodes, 0);
+  bench.open(node.name);
+}
+
+function NodePicker({ bench, slot }: { bench: Bench; slot: Slot }): ReactNode {
+  const takesTriggers = slot.kind === 'free' || slot.kind === 'instead';
+  const place = ({ group = 'Apps' }: NodeTypeSummary): number => GROUPS.indexOf(group);
+  return (
+    <Dialog
+      title={
+        slot.kind === 'instead'
+          ? `Replace ${slot.name}`
+          : slot.kind === 'after'
+            ? `Add a node after ${slot.from}`
+            : 'Add a node'
+      }
+      wide
+    >
+      <Loaded query={useApi<List<NodeTypeSummary>>('/node-types', { fixed: true })}>
+        {({ data }) => (
+          <Picker
+            label="Search nodes"
+            options={data
+              .filter(({ name, trigger }) => name !== NOTE && (takesTriggers || !trigger))
+              .sort((a, b) => place(a) - place(b) || a.displayName.localeCompare(b.displayName))
+              .map((type) => ({
+                label: type.displayName,
+                about: type.description,
+                heading: type.group ?? 'Apps',
+                icon: <NodeIcon type={type.name} />,
+                pick: () => add(bench, type, slot),
+              }))}
+          />
+        )}
+      </Loaded>
+    </Dialog>
+  );
+}
+
+export function pickNode(bench: Bench, slot: Slot): void {
+  openDialog(<NodePicker bench={bench} slot={slot} />);
+}
