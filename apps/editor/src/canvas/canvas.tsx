@@ -45,7 +45,7 @@ interface Props {
   /** Nodes go by their names. */
   selected: readonly string[];
   onSelect: (names: string[]) => void;
-  onOpen: (name: string) => void;
+  onOpen?: (name: string) => void;
   editing?: Editing;
   /** Lies over the canvas. */
   children?: ReactNode;
@@ -104,7 +104,7 @@ export function Canvas({ diagram, facts, standings, selected, onSelect, onOpen, 
       editing?.move(new Map(moved.map(({ id, position: { x, y } }) => [id, [x, y]]))),
     [editing],
   );
-  const onDoubleClick = useCallback((_event: unknown, { id }: FlowNode) => onOpen(id), [onOpen]);
+  const onDoubleClick = useCallback((_event: unknown, { id }: FlowNode) => onOpen?.(id), [onOpen]);
 
   /** Dropped on a node, the connection leads to its first input. Dropped on nothing, it asks for a node. */
   function onConnectEnd(event: MouseEvent | TouchEvent, { isValid, fromHandle }: FinalConnectionState): void {

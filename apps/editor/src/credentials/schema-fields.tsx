@@ -11,6 +11,8 @@ export interface Schema {
   title?: string;
   description?: string;
   default?: unknown;
+  writeOnly?: boolean;
+  contentMediaType?: string;
   const?: unknown;
   enum?: unknown[];
   anyOf?: Schema[];
@@ -76,6 +78,7 @@ function SchemaField({
       ? [[true, 'Yes'] as const, [false, 'No'] as const]
       : choices?.map((each) => [each, brief(each)] as const);
   const isNumber = type === 'number' || type === 'integer';
+  const isSecret = schema.writeOnly ?? SECRET.test(name);
   const typed = {
     required,
     placeholder: unset,
@@ -92,12 +95,12 @@ function SchemaField({
           options={[[undefined, partial ? unset : 'Default'], ...options]}
           onChange={onChange}
         />
-      ) : SEVERAL_LINES.test(name) ? (
+      ) : schema.contentMediaType || SEVERAL_LINES.test(name) ? (
         <textarea rows={3} className="mono" {...typed} />
       ) : (
         <input
-          type={isNumber ? 'number' : SECRET.test(name) ? 'password' : 'text'}
-          autoComplete={SECRET.test(name) ? 'new-password' : 'off'}
+          type={isNumber ? 'number' : isSecret ? 'password' : 'text'}
+          autoComplete={isSecret ? 'new-password' : 'off'}
           {...typed}
         />
       )}
