@@ -3,6 +3,7 @@ import { cp, readdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { join, relative, resolve } from 'node:path';
 import { transformFile } from '@swc/core';
 import { build } from 'esbuild';
+import { buildEditor } from './build-editor.js';
 import { buildSandbox } from './build-sandbox.js';
 import { BUNDLED, bundlingOptions, licencesOf } from './bundled-packages.js';
 import { jsc } from './swc-options.js';
@@ -51,4 +52,9 @@ async function copyExample() {
   await cp(join(root, 'examples/clinic'), join(outdir, 'example'), { recursive: true });
 }
 
-await Promise.all([buildMain(), buildSandbox(join(outdir, 'sandbox')), copyExample()]);
+await Promise.all([
+  buildMain(),
+  buildEditor(join(outdir, 'editor')),
+  buildSandbox(join(outdir, 'sandbox')),
+  copyExample(),
+]);

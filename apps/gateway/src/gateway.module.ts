@@ -1,5 +1,6 @@
 import { Module } from '@nestjs/common';
 import { ApiModule } from './api/api.module.ts';
+import { EditorController } from './editor/editor.controller.ts';
 import { HealthController } from './health.controller.ts';
 import { Backlogs } from './webhooks/backlogs.ts';
 import { HeldRequests } from './webhooks/held-requests.ts';
@@ -13,7 +14,7 @@ import { WebhookDoor } from './webhooks/webhook-door.ts';
 
 @Module({
   imports: [ApiModule],
-  controllers: [HealthController, RepliesController],
+  controllers: [EditorController, HealthController, RepliesController],
   providers: [Backlogs, HeldRequests, Intake, Receptions, Repeats, Resumption, TestIntake, WebhookDoor],
 })
 export class GatewayModule {}

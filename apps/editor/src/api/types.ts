@@ -115,7 +115,7 @@ export interface Execution {
 }
 
 export interface Run {
-  id: number | string;
+  id: string;
   jobId: string;
   node: string;
   index: number;
@@ -123,7 +123,7 @@ export interface Run {
   startedAt: number;
   durationMs: number;
   outputs: number[];
-  sources: ({ node: string; runId: number | string; output: number } | null)[];
+  sources: ({ node: string; runId: string; output: number } | null)[];
   error?: { message: string; description?: string; itemIndex?: number; context?: { itemIndex?: number } };
   warnings?: string[];
   logs?: string[];
@@ -135,7 +135,7 @@ export interface RunPage extends List<Run> {
   status: Status;
   finished: boolean;
   running?: { jobId: string; node: string };
-  next: string | number;
+  next: number;
   more: boolean;
 }
 

@@ -1,5 +1,5 @@
 import type { CompletionContext } from '@codemirror/autocomplete';
-import { Annotation, EditorState } from '@codemirror/state';
+import { Annotation, EditorState, StateEffect } from '@codemirror/state';
 import { EditorView } from '@codemirror/view';
 import { type ReactNode, useEffect, useEffectEvent, useLayoutEffect, useRef } from 'react';
 import { complete, type Surroundings } from './completion.ts';
@@ -47,6 +47,12 @@ export function CodeEditor({
       ],
     });
     view.current = editor;
+    // Without its grammar, code only lacks its colours.
+    if (language !== 'template') {
+      import('./grammars.ts')
+        .then(({ GRAMMARS }) => editor.dispatch({ effects: StateEffect.appendConfig.of(GRAMMARS[language]()) }))
+        .catch(() => {});
+    }
     if (focuses) {
       editor.dispatch({ selection: { anchor: editor.state.doc.length } });
       editor.focus();

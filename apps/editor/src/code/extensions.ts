@@ -1,7 +1,5 @@
 import { acceptCompletion, autocompletion, closeBrackets, type CompletionSource } from '@codemirror/autocomplete';
 import { defaultKeymap, history, historyKeymap } from '@codemirror/commands';
-import { javascript } from '@codemirror/lang-javascript';
-import { python } from '@codemirror/lang-python';
 import { bracketMatching, HighlightStyle, indentOnInput, syntaxHighlighting } from '@codemirror/language';
 import { EditorState, type Extension } from '@codemirror/state';
 import { Decoration, EditorView, keymap, lineNumbers, MatchDecorator, tooltips, ViewPlugin } from '@codemirror/view';
@@ -38,9 +36,9 @@ const source = (): Extension => [
 
 const LANGUAGES: Record<Language, () => Extension> = {
   template: () => [markExpressions, EditorView.lineWrapping],
-  javascript: () => [javascript(), source()],
-  python: () => [python(), source()],
-  json: () => [javascript(), syntaxHighlighting(COLOURS), bracketMatching(), indentOnInput(), EditorView.lineWrapping],
+  javascript: source,
+  python: source,
+  json: () => [syntaxHighlighting(COLOURS), bracketMatching(), indentOnInput(), EditorView.lineWrapping],
 };
 
 /** Tab leaves the editor unless it takes a completion, so the keyboard is never trapped. Ctrl+Enter runs the workflow. */

@@ -186,7 +186,7 @@ export class Saver {
     try {
       return await request<Workflow>('PUT', `/workflows/${known.id}?draftOnly=true`, options);
     } catch (error) {
-      if (!(error instanceof ApiError && error.status === 412)) throw error;
+      if (!(error instanceof ApiError && error.code === 'stale')) throw error;
     }
     // Publishing, tags and a pause raise the revision too, and so does a save whose answer was lost.
     const theirs = await api.get<Workflow>(`/workflows/${known.id}`);

@@ -31,7 +31,8 @@ export async function followJob(jobId: string, signal: AbortSignal, report: (job
   for (let after: RunPage['next'] | undefined; ;) {
     const query = { jobId, after, wait: after === undefined ? 0 : LONG_POLL_SECONDS };
     const page = await patiently<RunPage>(withQuery(`/executions/${executionOf(jobId)}/runs`, query), signal);
-    if (page.data.length > 0) runs = [...runs, ...page.data];
+    // A run comes again when it has got a warning since.
+    if (page.data.length > 0) runs = [...new Map([...runs, ...page.data].map((run) => [run.id, run])).values()];
     const running = page.running?.jobId === jobId ? page.running.node : undefined;
     const job = { runs, status: page.status, finished: page.finished && !page.more, running };
     queries.setQueryData(['runs', jobId], job);

@@ -1,3 +1,5 @@
+import { EDITOR_ASSETS, EDITOR_PAGES } from '../../editor/routes.ts';
+
 const CONTENT = ['workflows', 'executions', 'credentials', 'tags', 'variables'] as const;
 const RESOURCES = [...CONTENT, 'api-keys', 'users', 'audit'] as const;
 
@@ -25,6 +27,8 @@ export const SCOPES_OF: Record<Role, Scope[]> = {
 const RESOURCE_OF: Record<string, Resource> = {
   operations: 'executions',
   overview: 'executions',
+  replays: 'executions',
+  findings: 'workflows',
   'node-types': 'workflows',
   'encryption-key': 'users',
 };
@@ -37,10 +41,11 @@ const PUBLIC = new Set([
   'GET /api/v1/setup',
   'POST /api/v1/setup',
   'GET /rest/oauth2-credential/callback',
+  ...[...EDITOR_PAGES, EDITOR_ASSETS].map((route) => `GET ${route}`),
 ]);
 
 /** Questions that are too large for a query. */
-const ASKED_BY_POST = new Set(['/api/v1/node-types/inspect']);
+const ASKED_BY_POST = new Set(['/api/v1/node-types/inspect', '/api/v1/findings']);
 
 export function onlyReads(method: string, route: string): boolean {
   return method === 'GET' || method === 'HEAD' || ASKED_BY_POST.has(route);
