@@ -33,7 +33,8 @@ test('every route answers rightly for each role, and for no login', async () => 
   const ownersOnly = /\/(users|audit|encryption-key)/;
   const refused = {
     nobody: (route: string) => route !== 'POST /session' && !route.endsWith(' /setup'),
-    viewer: (route: string) => ownersOnly.test(route) || !/^GET |\/(session|api-keys|setup|inspect)/.test(route),
+    viewer: (route: string) =>
+      ownersOnly.test(route) || !/^GET |\/(session|api-keys|setup|inspect|findings)/.test(route),
     editor: (route: string) => ownersOnly.test(route),
     owner: () => false,
   };

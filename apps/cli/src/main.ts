@@ -1,6 +1,7 @@
 import { enableCompileCache } from 'node:module';
 import { Command, InvalidArgumentError, Option } from 'commander';
 import type { Counts } from './cluster/cluster.ts';
+import { addWorkflowCommands } from './commands.ts';
 import { runUntilStopped } from './lifetime.ts';
 import type { Role } from './services/index.ts';
 
@@ -62,5 +63,7 @@ program.command('member <role> <replica>', { hidden: true }).action((role: Role,
     ['SIGTERM'],
   );
 });
+
+addWorkflowCommands(program);
 
 await program.parseAsync();

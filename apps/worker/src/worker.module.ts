@@ -9,6 +9,7 @@ import { Metrics, Tracing } from '@millrace/telemetry';
 import { type DynamicModule, Module, type OnApplicationShutdown, type Provider } from '@nestjs/common';
 import { PoisonGuard } from './poison-guard.ts';
 import { PreviewController } from './preview.controller.ts';
+import { ReplayController } from './replay.controller.ts';
 import { StepHandler } from './step-handler.ts';
 import { WorkerController } from './worker.controller.ts';
 
@@ -49,7 +50,7 @@ function onServices(type: new (services: Services) => unknown): Provider {
 }
 
 @Module({
-  controllers: [PreviewController, WorkerController],
+  controllers: [PreviewController, ReplayController, WorkerController],
   providers: [servicesProvider, onServices(StepRunner), onServices(Previewer), PoisonGuard, StepHandler],
 })
 export class WorkerModule implements OnApplicationShutdown {

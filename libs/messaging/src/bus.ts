@@ -1,6 +1,14 @@
 import { randomBytes } from 'node:crypto';
 import { Batcher, type BatchLimit } from '@millrace/concurrency';
-import { type JournalRecord, type Preview, type PreviewRequest, recordWeight, weightOf } from '@millrace/journal';
+import {
+  type JournalRecord,
+  type Preview,
+  type PreviewRequest,
+  recordWeight,
+  type Replayed,
+  type ReplayRequest,
+  weightOf,
+} from '@millrace/journal';
 import { messageOf, Outage } from '@millrace/workflow';
 import { type CommitOutcome, Pattern, type ReadyNotice, type ReplyNotice, type StepMessage } from './messages.ts';
 import type { Strategy } from './strategy.ts';
@@ -8,6 +16,7 @@ import type { Strategy } from './strategy.ts';
 /** Bytes. NATS takes 1 MB by default. */
 const LARGEST_BATCH = 900 * 1024;
 const SMALL = 512;
+const REPLAY_PATIENCE_MS = 60_000;
 
 function limitedBy<T>(weigh: (message: T) => number): BatchLimit<T> {
   return { most: LARGEST_BATCH, weigh };
@@ -59,7 +68,7 @@ export abstract class Bus {
   /** Never throws: a hint that cannot be sent is dropped. */
   protected abstract emit(pattern: string, batch: unknown[], address?: string): void;
 
-  protected abstract request(pattern: string, batch: unknown[]): Promise<unknown>;
+  protected abstract request(pattern: string, batch: unknown[], patienceMs?: number): Promise<unknown>;
 
   ready(notice: ReadyNotice): void {
     void this.#ready.add(notice);
@@ -85,9 +94,18 @@ export abstract class Bus {
     return this.#ask(Pattern.preview, [request], 'worker');
   }
 
-  async #ask<Answer>(pattern: string, batch: unknown[], service = 'orchestrator'): Promise<Answer[]> {
+  replay(request: ReplayRequest): Promise<Replayed[]> {
+    return this.#ask(Pattern.replay, [request], 'worker', REPLAY_PATIENCE_MS);
+  }
+
+  async #ask<Answer>(
+    pattern: string,
+    batch: unknown[],
+    service = 'orchestrator',
+    patienceMs?: number,
+  ): Promise<Answer[]> {
     try {
-      return (await this.request(pattern, batch)) as Answer[];
+      return (await this.request(pattern, batch, patienceMs)) as Answer[];
     } catch (cause) {
       throw new Outage(`No ${service} answered: ${messageOf(cause)}`, { cause });
     }

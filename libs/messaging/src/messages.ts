@@ -11,6 +11,7 @@ export const Pattern = {
   mend: 'mend',
   /** To any worker, which answers. */
   preview: 'preview',
+  replay: 'replay',
   /** To one gateway. A lost one costs a second. */
   reply: 'reply',
 } as const;

@@ -103,6 +103,8 @@ export interface WebhookRoute {
 /** A node that takes HTTP requests. All of this runs in the gateway, so it runs no user code. */
 export interface WebhookBehaviour<P> {
   route(parameters: P, version: number): WebhookRoute;
+  /** How a request will be answered, where the parameters alone say it. */
+  answer?(parameters: P): Answer;
   /** `methods` are those of every node on this path. */
   preflight(request: IncomingRequest, parameters: P, methods: string[]): Reply;
   receive(request: IncomingRequest, context: WebhookContext<P>): Promise<Reception>;

@@ -1,4 +1,3 @@
-export { describeReply } from './calls.ts';
 export { type Mock, type Mocked, Mocks, Unmocked } from './mocks.ts';
 export { type Cue, rehearse } from './rehearse.ts';
 export { Replayer } from './replay/replayer.ts';

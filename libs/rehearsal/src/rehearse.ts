@@ -5,16 +5,16 @@ import {
   jobId,
   type JournalRecord,
   type Mode,
-  type OpenRequest,
   startRecord,
   timerRecord,
   unseal,
   type Waitpoint,
 } from '@millrace/journal';
-import { type Files, filesIn } from '@millrace/node-kit';
+import { type Answer, type Files, filesIn } from '@millrace/node-kit';
 import { StepRunner } from '@millrace/steps';
 import { newExecution } from '@millrace/storage';
 import type { Item } from '@millrace/workflow';
+import { describeReply } from './calls.ts';
 import { servicesOn, type Stage } from './stage.ts';
 import { type Run, Transcript } from './transcript.ts';
 
@@ -25,7 +25,7 @@ export interface Cue {
   mode: Mode;
   /** The trigger's. */
   outputs(files: Files): Promise<Item[][]> | Item[][];
-  answer?: OpenRequest['answer'];
+  answer?: Answer;
   /** Default: a new one. */
   executionId?: string;
   /** The execution goes on when this returns. */
@@ -47,11 +47,12 @@ export async function rehearse(stage: Stage, cue: Cue): Promise<Transcript> {
     const workflow = await catalog.keep(cue.workflow);
     const blobs = storage.blobs(journal);
     const origin = { workflowId: workflow.snapshot.workflowId, snapshot: workflow.id, mode };
-    const request = answer && { gateway: '', seq: 0, answer };
+    const request = answer && answer.by !== 'gateway' ? { gateway: '', seq: 0, answer } : undefined;
     const outputs = await cue.outputs(filesIn(blobs));
     const starts = [await startRecord({ journal, at: Date.now(), origin, trigger, outputs, request }, blobs)];
     const runner = new StepRunner(services);
     const transcript = new Transcript(catalog);
+    if (answer?.by === 'gateway') transcript.response = describeReply(answer.reply);
 
     const follow = async (record: JournalRecord): Promise<void> => {
       await (record.seq === 0 ? storage.insert(newExecution(record, journal)) : storage.append(record));

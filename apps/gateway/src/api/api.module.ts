@@ -19,6 +19,8 @@ import { Retries } from './executions/retries.ts';
 import { Search } from './executions/search.ts';
 import { Stops } from './executions/stops.ts';
 import { ExecutionViews } from './executions/views.ts';
+import { FindingsController } from './findings/findings.controller.ts';
+import { Findings } from './findings/findings.ts';
 import { Listeners } from './manual-runs/listeners.ts';
 import { ManualRunsController } from './manual-runs/manual-runs.controller.ts';
 import { ManualRuns } from './manual-runs/manual-runs.ts';
@@ -33,6 +35,7 @@ import { OperationsController } from './operations/operations.controller.ts';
 import { Operations } from './operations/operations.ts';
 import { OverviewController } from './overview/overview.controller.ts';
 import { ReferenceController } from './reference/reference.controller.ts';
+import { ReplaysController } from './replays/replays.controller.ts';
 import { TagsController } from './tags/tags.controller.ts';
 import { Tags } from './tags/tags.ts';
 import { VariablesController } from './variables/variables.controller.ts';
@@ -42,6 +45,7 @@ import { Importer } from './workflows/importer.ts';
 import { Publisher } from './workflows/publisher.ts';
 import { PublishingController } from './workflows/publishing.controller.ts';
 import { WorkflowRemoval } from './workflows/removal.ts';
+import { SourceController } from './workflows/source.controller.ts';
 import { Versions } from './workflows/versions.ts';
 import { WorkflowViews } from './workflows/views.ts';
 import { WorkflowsController } from './workflows/workflows.controller.ts';
@@ -55,6 +59,7 @@ import { Workflows } from './workflows/workflows.ts';
     CredentialsController,
     EncryptionKeyController,
     ExecutionsController,
+    FindingsController,
     ManualRunsController,
     NodeRunsController,
     NodeTypesController,
@@ -64,8 +69,10 @@ import { Workflows } from './workflows/workflows.ts';
     OverviewController,
     PublishingController,
     ReferenceController,
+    ReplaysController,
     SessionController,
     SetupController,
+    SourceController,
     TagsController,
     UsersController,
     VariablesController,
@@ -80,6 +87,7 @@ import { Workflows } from './workflows/workflows.ts';
     Drafts,
     Executions,
     ExecutionViews,
+    Findings,
     Importer,
     Jobs,
     Journals,

@@ -61,11 +61,15 @@ export class NatsBus extends Bus {
     }
   }
 
-  protected async request(pattern: string, batch: unknown[]): Promise<unknown> {
+  protected async request(pattern: string, batch: unknown[], patienceMs?: number): Promise<unknown> {
     const { connection } = this.#link.require();
+    const ask = async (timeout: number): Promise<unknown> =>
+      decode((await connection.request(subjectOf(pattern), encode(batch), { timeout })).data);
+    // Work that is slow by nature says nothing of how long a commit takes.
+    if (patienceMs) return ask(patienceMs);
     const began = performance.now();
     try {
-      return decode((await connection.request(subjectOf(pattern), encode(batch), { timeout: this.#patienceMs })).data);
+      return await ask(this.#patienceMs);
     } finally {
       this.#patienceMs = Math.min(
         Math.max(Math.round(2 * (performance.now() - began)), SHORTEST_PATIENCE_MS),

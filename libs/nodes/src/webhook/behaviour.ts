@@ -22,6 +22,7 @@ type Context = WebhookContext<RequestParameters>;
 
 export const webhookBehaviour: WebhookBehaviour<RequestParameters> = {
   route: (parameters) => ({ methods: methodsOf(parameters), path: parameters.path.trim().replace(/^\/+|\/+$/g, '') }),
+  answer: (parameters) => planOf(parameters).answer,
   preflight: (request, parameters, methods) => preflightReply(request, planOf(parameters).origins, methods),
   receive,
 };

@@ -21,7 +21,8 @@ export interface Call extends Place {
 const placeOf = ({ workflow, node }: Turn): Place => ({ workflow, node: node.name });
 
 function actionOf({ workflow, node }: Place): string {
-  const { type, typeVersion, parameters, onError, continueOnFail, alwaysOutputData, executeOnce, disabled } = workflow.graph.node(node);
+  const { type, typeVersion, parameters, onError, continueOnFail, alwaysOutputData, executeOnce, disabled } =
+    workflow.graph.node(node);
   const flags = [continueOnFail, alwaysOutputData, executeOnce, disabled].map(Boolean);
   return digestOf([type, typeVersion, parameters, onError, flags, workflow.settings.timezone]);
 }
@@ -30,7 +31,11 @@ function actionOf({ workflow, node }: Place): string {
 function termsOf({ node, prepared: { parameters } }: Turn): JsonObject {
   const credentials = Object.values(node.credentials ?? {}).map(({ id, name }) => id ?? name ?? null);
   const { response, pagination } = (parameters.options ?? {}) as JsonObject;
-  return { ...(credentials.length > 0 && { credentials }), ...(response && { response }), ...(pagination && { pagination }) };
+  return {
+    ...(credentials.length > 0 && { credentials }),
+    ...(response && { response }),
+    ...(pagination && { pagination }),
+  };
 }
 
 /** Plays one version of a workflow against the journal of one execution. */
@@ -60,7 +65,8 @@ export class Understudy implements Director {
   async takeTurn(step: StepState, turn: Turn): Promise<Outcome> {
     const recorded = this.#recording.peek(placeOf(turn), turn.allInputs);
     this.#now = recorded?.startedAt ?? this.#now;
-    if ((turn.traits.effect || turn.traits.takesRequest) && turn.prepared.problems.length === 0) return this.#answer(step, turn, recorded);
+    if ((turn.traits.effect || turn.traits.takesRequest) && turn.prepared.problems.length === 0)
+      return this.#answer(step, turn, recorded);
     const outcome = await takeTurn(step, turn);
     if (!recorded || !outcome || !('outputs' in outcome || 'error' in outcome)) return outcome;
     this.#recording.take(recorded);
@@ -90,16 +96,20 @@ export class Understudy implements Director {
   async #answer(step: StepState, turn: Turn, recorded: Run | undefined): Promise<Outcome> {
     const terms = termsOf(turn);
     const indexes = [...turn.inputs[0]!.keys()];
-    const calls = turn.traits.effect ? (await describeCalls(step, turn, indexes)).map((call) => ({ ...call, ...terms })) : [];
+    const calls = turn.traits.effect
+      ? (await describeCalls(step, turn, indexes)).map((call) => ({ ...call, ...terms }))
+      : [];
     for (const call of calls) this.calls.push({ ...placeOf(turn), call });
     if (!recorded) return this.#withoutAnswer(step, turn, [[]]);
 
     this.#recording.take(recorded);
     const digests = calls.map(digestOf);
     this.#played.set(recorded, digests);
-    const before = this.first?.#played.get(recorded) ?? digests;
+    const before = (this.first ?? this).#played.get(recorded) ?? [];
     // A call that has changed, and is still the same item's, is taken to get the same answer.
-    const isAligned = before.length === digests.length && (before.join() === digests.join() || digests.some((each) => !before.includes(each)));
+    const isAligned =
+      before.length === digests.length &&
+      (before.join() === digests.join() || digests.some((each) => !before.includes(each)));
     if (isAligned || recorded.error) return this.#repeat(turn, recorded);
 
     const places = Map.groupBy(before.keys(), (index) => before[index]!);

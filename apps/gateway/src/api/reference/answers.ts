@@ -1,6 +1,7 @@
 import { FINAL_STATUSES, OPEN_STATUSES } from '@millrace/journal';
 import { z } from 'zod';
 import { ROLES, SCOPES } from '../access/scopes.ts';
+import { findings } from './code-answers.ts';
 
 // What the API answers, for its reference. A test holds real answers against these.
 
@@ -78,8 +79,8 @@ export const workflow = z.looseObject({
 });
 
 export const published = z.union([
-  workflow,
-  z.object({ publishable: z.boolean(), callees: z.array(anyObject), errors: problems }),
+  workflow.extend({ findings }),
+  z.object({ publishable: z.boolean(), callees: z.array(anyObject), errors: problems, findings }),
 ]);
 
 const data = z.object({

@@ -31,6 +31,8 @@ export interface SaveOptions {
   expected?: string;
   /** Callers of an unpublished workflow go on running what they ran. */
   draftOnly?: boolean;
+  /** Settings that the body lacks are removed. A pause stays. */
+  replacesSettings?: boolean;
 }
 
 /** Saves what people send as a workflow. */
@@ -70,7 +72,7 @@ export class Drafts {
   async save(
     id: string,
     body: WorkflowBody,
-    { expected, draftOnly }: SaveOptions = {},
+    { expected, draftOnly, replacesSettings }: SaveOptions = {},
   ): Promise<Stored<WorkflowDocument>> {
     const saved = await this.workflows[draftOnly ? 'changeDraft' : 'change'](id, async (before, revision) => {
       requireUnarchived(before);
@@ -87,7 +89,7 @@ export class Drafts {
         description: body.description === undefined ? before.description : body.description,
         nodes: this.#withIds(body.nodes, before.nodes),
         connections: body.connections,
-        settings: { ...before.settings, ...body.settings },
+        settings: { ...(replacesSettings ? { paused: before.settings.paused } : before.settings), ...body.settings },
         kept: { ...before.kept, ...keptOf(body) },
       };
       const versioned = await this.#versioned(id, before, draft, draftOnly);

@@ -4,9 +4,9 @@ import { z } from 'zod';
 import { parsed } from '../api-error.ts';
 import { Drafts } from './drafts.ts';
 import { Publisher } from './publisher.ts';
-import { workflowBody } from './schemas.ts';
+import { workflowBody, workflowId } from './schemas.ts';
 
-const exportHeader = z.object({ id: z.string().regex(/^[A-Za-z0-9]{16}$/), active: z.boolean().default(false) });
+const exportHeader = z.object({ id: workflowId, active: z.boolean().default(false) });
 
 /** Loads exported workflows under their own ids, so that their calls to each other hold. It can be repeated. */
 @Injectable()

@@ -1,5 +1,7 @@
+import type { Finding } from '@millrace/guardrails';
 import { Body, Controller, Get, Header, HttpCode, Param, Patch, Post, Query } from '@nestjs/common';
 import { ApiError, type Problem } from '../api-error.ts';
+import { Findings } from '../findings/findings.ts';
 import { type Page, pageOf, type PageQuery, pageQuery } from '../paging.ts';
 import * as answers from '../reference/answers.ts';
 import { dependencies } from '../reference/editing-answers.ts';
@@ -18,7 +20,7 @@ import { Versions } from './versions.ts';
 import { historyView, versionView, type WorkflowView, WorkflowViews } from './views.ts';
 import { Workflows } from './workflows.ts';
 
-type Published = WorkflowView | { publishable: boolean; callees: Callee[]; errors: Problem[] };
+type Published = WorkflowView | { publishable: boolean; callees: Callee[]; errors: Problem[]; findings: Finding[] };
 
 /** Which version of a workflow runs, if any. */
 @Controller('api/v1/workflows/:id')
@@ -29,6 +31,7 @@ export class PublishingController {
     private readonly versions: Versions,
     private readonly dependents: Dependents,
     private readonly views: WorkflowViews,
+    private readonly findings: Findings,
   ) {}
 
   @Post('publish')
@@ -39,12 +42,17 @@ export class PublishingController {
     @Body({ schema: publishBody }) body: PublishBody,
     @Query({ schema: publishQuery }) { dryRun }: PublishQuery,
   ): Promise<Published> {
-    if (!dryRun) return this.views.of(await this.publisher.publish(id, body));
+    const { value: draft } = await this.workflows.get(id);
+    const version =
+      body.versionId && body.versionId !== draft.versionId && (await this.versions.get(id, body.versionId));
+    const findings = await this.findings.onPublishing({ ...draft, ...version });
+    if (!dryRun) return { ...(await this.views.of(await this.publisher.publish(id, body))), findings };
     const errors = await this.publisher.dryRun(id, body);
     return {
       publishable: errors.length === 0,
       callees: await this.dependents.calleesOf(await this.workflows.draft(id)),
       errors,
+      findings,
     };
   }
 

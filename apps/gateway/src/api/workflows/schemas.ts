@@ -17,6 +17,7 @@ export const READ_ONLY_KEYS = new Set([
   'createdAt',
   'updatedAt',
   'calledBy',
+  'findings',
   'revision',
   'hasUnpublishedChanges',
 ]);
@@ -28,6 +29,9 @@ function parseIfText(given: unknown): unknown {
     return given;
   }
 }
+
+/** No id is the beginning of another, which the store's keys rely on. */
+export const workflowId = z.string().regex(/^[A-Za-z0-9]{16}$/, 'Expected 16 letters and digits');
 
 export const workflowBody = definitionSchema
   .safeExtend({

@@ -1,0 +1,68 @@
+import { hash } from 'node:crypto';
+import { dirname, resolve } from 'node:path';
+import { PreparedWorkflow } from '@millrace/catalog';
+import { builtInNodes } from '@millrace/nodes';
+import { type CredentialName, finderAmong, linkCredentials, withReferences } from '../files/references.ts';
+import { readOneWorkflow, readWorkflowFile, type Workflow, workflowFilesAt } from '../files/workflow-files.ts';
+
+export const NODE_TYPES = new Map(builtInNodes.map((type) => [type.description.name, type]));
+
+/** A workflow's file, and the workflows around it that it may call. Those are read only when it names one. */
+export class Project {
+  readonly source: Workflow;
+  readonly main: PreparedWorkflow;
+  readonly #prepared = new Map<Workflow, PreparedWorkflow>();
+  #find: ReturnType<typeof finderAmong> | undefined;
+
+  /** `folder` is read to any depth. Without it, only the files beside the workflow's are. */
+  constructor(
+    file: string,
+    private readonly folder: string | undefined,
+    private readonly credentials: CredentialName[],
+  ) {
+    this.source = readOneWorkflow(file);
+    this.main = this.#prepare(this.source);
+  }
+
+  workflow(id: string): PreparedWorkflow | undefined {
+    const found = this.#finder()(id);
+    return found && this.#prepare(found);
+  }
+
+  /** The main workflow, and all that it calls by a fixed id. */
+  reachable(): PreparedWorkflow[] {
+    const found = new Set([this.main]);
+    for (const workflow of found) {
+      for (const { traits } of workflow.enabledNodes()) {
+        const callee = traits.calls && this.workflow(traits.calls);
+        if (callee) found.add(callee);
+      }
+    }
+    return [...found];
+  }
+
+  #finder(): ReturnType<typeof finderAmong> {
+    if (this.#find) return this.#find;
+    const { file, id } = this.source;
+    const files = this.folder ? workflowFilesAt([this.folder]) : workflowFilesAt([dirname(file)], 1);
+    const others = files
+      .filter((each) => resolve(each) !== resolve(file))
+      .flatMap((each) => readWorkflowFile(each).workflows);
+    return (this.#find = finderAmong([this.source, ...others.filter((other) => id === undefined || other.id !== id)]));
+  }
+
+  #prepare(workflow: Workflow): PreparedWorkflow {
+    let prepared = this.#prepared.get(workflow);
+    if (!prepared) {
+      const linked = withReferences(linkCredentials(workflow, this.credentials), (reference, noted) => {
+        const found = this.#finder()(reference, noted);
+        return found ? (found.id ?? found.name) : reference;
+      });
+      const { id, name, nodes, connections, settings, active = false } = linked;
+      const snapshot = { workflowId: id ?? name, versionId: '', name, active, nodes, connections, settings };
+      prepared = new PreparedWorkflow(hash('sha1', JSON.stringify(snapshot)), snapshot, NODE_TYPES);
+      this.#prepared.set(workflow, prepared);
+    }
+    return prepared;
+  }
+}
