@@ -6,6 +6,15 @@ import { dropUnused, licencesOf } from './bundled-packages.js';
 const root = resolve(import.meta.dirname, '..');
 const ENTRY = 'apps/editor/src/main.tsx';
 
+/** The format's schemas are heavy. This keeps them out of every chunk that does not use one. */
+const withoutSchemas = {
+  name: 'without-schemas',
+  setup(bundler) {
+    const path = join(root, 'libs/workflow/src/index.ts');
+    bundler.onResolve({ filter: /^@millrace\/workflow$/ }, () => ({ path, sideEffects: false }));
+  },
+};
+
 /** The gateway puts a fresh value in place of `%NONCE%` for each request. */
 const page = ({ script, style, icon, imports }) => `<!doctype html>
 <html lang="en">
@@ -38,7 +47,7 @@ export async function buildEditor(outdir) {
     loader: { '.woff2': 'file', '.svg': 'file' },
     legalComments: 'none',
     metafile: true,
-    plugins: [dropUnused],
+    plugins: [dropUnused, withoutSchemas],
   });
   const outputs = Object.entries(metafile.outputs);
   const [script, { cssBundle, imports }] = outputs.find(([, { entryPoint }]) => entryPoint === ENTRY);

@@ -13,7 +13,7 @@ const TASKS = {
   bench: { needsBuild: true, node: ['test/bench/compare.ts'] },
   jest: { node: JEST },
   lint: { node: ['node_modules/oxlint/bin/oxlint', '--type-aware', '--deny-warnings'] },
-  typecheck: { node: ['node_modules/typescript7/bin/tsc', '--build', '.', 'apps/editor'] },
+  typecheck: { node: ['node_modules/typescript7/bin/tsc', '--build', '--force', '.', 'apps/editor'] },
   prettier: { node: ['node_modules/.bin/prettier', '--log-level=warn'] },
   'docs:settings': { node: ['scripts/document-settings.js'] },
   'docs:nodes': {

@@ -3,7 +3,7 @@ import { ListChecks, SearchX } from 'lucide-react';
 import { type ReactNode, useEffect, useState } from 'react';
 import { Link } from 'wouter';
 import { useCan } from '../access/session.ts';
-import { api, ApiError, type Query, withQuery } from '../api/client.ts';
+import { api, type Query, withQuery } from '../api/client.ts';
 import type { Execution, Page } from '../api/types.ts';
 import { Button } from '../ui/button.tsx';
 import { openDialog } from '../ui/dialog.tsx';
@@ -18,18 +18,6 @@ const PAGE = 50;
 const LIVE_MS = 2000;
 
 type Found = Page<Execution> & { searchedTo?: string };
-
-/** Text that is an execution's id finds that one. A long number that is none may still be in a payload. */
-async function find(query: Query, cursor: string | undefined, signal: AbortSignal): Promise<Found> {
-  if (!cursor && /^\d{16,20}$/.test(String(query.search))) {
-    try {
-      return { data: [await api.get<Execution>(`/executions/${query.search}`, signal)], nextCursor: null };
-    } catch (error) {
-      if (!(error instanceof ApiError) || error.isPassing) throw error;
-    }
-  }
-  return api.get(withQuery('/executions', { ...query, cursor, limit: PAGE }), signal);
-}
 
 export function Cause({ failedNode, cause }: Pick<Execution, 'failedNode' | 'cause'>): ReactNode {
   return (
@@ -70,7 +58,8 @@ export function ExecutionList({ query, nameOf }: Props): ReactNode {
   const wanted = more.key === key ? more.wanted : PAGE;
   const { data, error, hasNextPage, isFetching, isPlaceholderData, fetchNextPage } = useInfiniteQuery({
     queryKey: ['/executions', query],
-    queryFn: ({ pageParam, signal }) => find(query, pageParam, signal),
+    queryFn: ({ pageParam, signal }) =>
+      api.get<Found>(withQuery('/executions', { ...query, cursor: pageParam, limit: PAGE }), signal),
     initialPageParam: undefined as string | undefined,
     getNextPageParam: ({ nextCursor }) => nextCursor ?? undefined,
     refetchInterval: !isSearch && wanted === PAGE && LIVE_MS,

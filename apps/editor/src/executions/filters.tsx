@@ -60,6 +60,8 @@ export function searchOf(typed: string): Query {
   const text = typed.trim();
   const [, custom, path, value] = /^(#?)([\w$.[\]-]+)\s*=\s*(.+)$/.exec(text) ?? [];
   if (path) return { [custom ? 'customData' : 'field']: `${path}=${value}` };
+  // An id finds a manual run too.
+  if (/^\d{19}$/.test(text)) return { search: text, manual: undefined };
   return text ? { search: text } : {};
 }
 
