@@ -82,8 +82,22 @@ function roleOfApp(described: Described): Role {
   if (WRITING.test(operation)) return 'write';
   if (operation === 'executeQuery') return typeof query === 'string' && WRITING_SQL.test(query) ? 'write' : 'lookup';
   if (kind === 'googleSheets' && operation === 'read') {
+    if (Object.keys(described.prepared.node.parameters).length === 0) return 'other';
     return JSON.stringify(filtersUI ?? {}).includes('lookupColumn') ? 'lookup' : 'list';
   }
   if (kind === 'rssFeedRead' || LISTING.test(operation)) return limit === 1 ? 'lookup' : 'list';
   return SEARCHING.test(operation) ? 'lookup' : 'other';
+}
+
+const ASKING =
+  /(?<![a-z])(?:search|query|graphql|get|fetch|find|finder|lookup|enrich|scrap\w*|generate|render|predict\w*|model|completions?|embeddings?|analy[sz]e|token|login)(?![a-z])/i;
+
+/** Its name, and for a request the path that it calls. */
+export function wordsOf({ prepared, parameters: { url } }: Described): string {
+  return `${prepared.node.name} ${typeof url === 'string' ? url.replace(/\?.*|\{\{.*?\}\}/gs, '') : ''}`;
+}
+
+/** Many a POST only asks, and is made for its reply. */
+export function onlyAsks(request: Described): boolean {
+  return request.kind === 'httpRequest' && ASKING.test(wordsOf(request));
 }

@@ -33,15 +33,51 @@ function entriesOf(content: Json): Json[] {
   return typeof inner === 'object' && inner !== null ? entriesOf(inner) : [content];
 }
 
+/** Older exports name a credential by text alone, and generated ones leave things out. */
+function mended(node: Json): Json {
+  if (!isObject(node)) return node;
+  const given = Object.fromEntries(Object.entries(node).filter(([, value]) => value !== null));
+  if (typeof given.typeVersion === 'string') given.typeVersion = Number(given.typeVersion);
+  if (isObject(given.credentials)) {
+    const references = Object.entries(given.credentials).map(([type, name]) => [
+      type,
+      typeof name === 'string' ? { name } : name,
+    ]);
+    given.credentials = Object.fromEntries(references) as JsonObject;
+  }
+  return { ...given, position: given.position ?? [0, 0] };
+}
+
+/** n8n keeps the connections of some deleted nodes. Nothing can come over them. */
+function withoutStale(connections: Json, nodes: Json[]): Json {
+  if (!isObject(connections)) return connections;
+  const names = new Set(nodes.map((node) => isObject(node) && node.name));
+  const fed = new Set(
+    Object.entries(connections).flatMap(([from, kinds]) => (names.has(from) ? [] : targetsIn(kinds))),
+  );
+  for (const [from, kinds] of Object.entries(connections))
+    if (names.has(from)) for (const to of targetsIn(kinds)) fed.delete(to);
+  // A node that only a missing one feeds is a sign of a misspelt name, which is for the schema to report.
+  const isMisspelt = [...fed].some((to) => names.has(to));
+  return isMisspelt ? connections : Object.fromEntries(Object.entries(connections).filter(([from]) => names.has(from)));
+}
+
+function targetsIn(kinds: Json): Json[] {
+  const targets: unknown[] = Object.values(isObject(kinds) ? kinds : {}).flat(2);
+  return targets.flatMap((target) => (isObject(target) ? [target.node ?? null] : []));
+}
+
 /** What is copied from the canvas has only nodes and connections. */
 export function toWorkflow(entry: Json, file: string, fallbackName: string): Workflow {
   if (!isObject(entry) || !Array.isArray(entry.nodes)) throw new Error('It is no workflow: it has no list of "nodes"');
   const { id, name, description, active, isArchived, tags, pinData, staticData } = entry;
-  const nodes = entry.nodes.map((node) =>
-    isObject(node) && node.position === undefined ? { ...node, position: [0, 0] } : node,
-  );
+  const nodes = entry.nodes.map(mended);
   return {
-    ...conforming(definitionSchema, { nodes, connections: entry.connections ?? {}, settings: entry.settings ?? {} }),
+    ...conforming(definitionSchema, {
+      nodes,
+      connections: withoutStale(entry.connections ?? {}, nodes),
+      settings: entry.settings ?? {},
+    }),
     id: (typeof id === 'string' && id) || typeof id === 'number' ? String(id) : undefined,
     name: (typeof name === 'string' && name) || fallbackName,
     description: (typeof description === 'string' && description) || undefined,

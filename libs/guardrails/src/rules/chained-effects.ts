@@ -1,6 +1,6 @@
 import { onErrorOf } from '@millrace/workflow';
 import type { Rule } from '../finding.ts';
-import { operationOf } from '../roles.ts';
+import { onlyAsks, operationOf, wordsOf } from '../roles.ts';
 import type { Subject } from '../subject.ts';
 import type { Suspect } from '../suspect.ts';
 
@@ -8,9 +8,22 @@ import type { Suspect } from '../suspect.ts';
 // only notices count, which are messages, log entries and plain POSTs.
 
 const LOG = /\b(?:log|logs|logging|audit)\b/i;
+const TELLING = /send|notif|mail|sms|slack|discord|telegram|team|log|audit|alert|message|hook|crm|track|record/i;
+const STEP_OF_A_PROTOCOL = /\b(?:step|upload|publish|create|start|initiate|trigger|activate|add)\b/i;
 
-function isPost({ kind, method }: Suspect): boolean {
-  return kind === 'httpRequest' && method === 'POST';
+function isPost(suspect: Suspect): boolean {
+  const { kind, method, name } = suspect;
+  return kind === 'httpRequest' && method === 'POST' && !onlyAsks(suspect) && !STEP_OF_A_PROTOCOL.test(name);
+}
+
+/** A POST counts when it says that it tells something, or when two of them go to different services. */
+function areNotices(first: Suspect, second: Suspect): boolean {
+  const both = [first, second];
+  if (!both.every(isNotice)) return false;
+  const posts = both.filter(isPost);
+  return (
+    posts.every((post) => TELLING.test(wordsOf(post))) || (posts.length === 2 && serviceOf(first) !== serviceOf(second))
+  );
 }
 
 function isNotice(suspect: Suspect): boolean {
@@ -50,7 +63,7 @@ export const chainedEffects: Rule = {
     const way = subject.wayTo(edges[0]!);
     const at = way.findIndex(({ from }) => !['if', 'filter', 'noOp', 'set'].includes(subject.get(from).kind));
     const first = at === -1 ? undefined : subject.get(way[at]!.from);
-    if (!first || first === second || !isNotice(first) || way[at]!.output !== 0) return;
+    if (!first || first === second || !areNotices(first, second) || way[at]!.output !== 0) return;
 
     const chain = [
       ...way
@@ -63,12 +76,7 @@ export const chainedEffects: Rule = {
     const usesReply = ({ reads }: Suspect, place: number): boolean =>
       reads.some(({ node }) => node === first.name || (node === undefined && (replacer === -1 || place <= replacer)));
     if (chain.some(usesReply)) return;
-    const readsSource = chain.some(({ reads }) => reads.length > 0);
-    if (
-      serviceOf(first) === serviceOf(second) &&
-      (first.role === 'message' ? isSameRecipient(first, second) : !readsSource)
-    )
-      return;
+    if (first.role === 'message' && first.kind === second.kind && isSameRecipient(first, second)) return;
 
     const mend = `Connect both to the node before "${first.name}", each on a branch of its own, and let them continue on error.`;
     const gate = gateFor(subject, first, second);

@@ -22,11 +22,12 @@ function listReaderBeside(subject: Subject, { name }: Suspect): string | undefin
     });
 }
 
-/** Whether the node's items may hold a bare array, as they do after the first HTTP Request. */
-function followsOldRequest(subject: Subject, { name }: Suspect): boolean {
-  return subject
-    .feeding(name)
-    .some(({ from }) => subject.get(from).kind === 'httpRequest' && subject.get(from).node.typeVersion < 3);
+/** The first HTTP Request leaves an array in one item, and a node that is not known here may do so too. */
+function mayGetArray(subject: Subject, { name }: Suspect): boolean {
+  return subject.feeding(name).some(({ from }) => {
+    const { kind, node, prepared, role } = subject.get(from);
+    return kind === 'httpRequest' ? node.typeVersion < 3 : !prepared.type && role === 'other';
+  });
 }
 
 export const firstIsNotAll: Rule = {
@@ -38,7 +39,7 @@ export const firstIsNotAll: Rule = {
     const firsts = own.filter(({ pick, hasFallback }) => pick === 'first' && !hasFallback);
     if (firsts.length === 0) return;
     const { parameter } = firsts[0]!;
-    if (firsts.some(({ stage, asArray }) => stage === 'json' && asArray) && !followsOldRequest(subject, suspect)) {
+    if (firsts.some(({ stage, asArray }) => stage === 'json' && asArray) && !mayGetArray(subject, suspect)) {
       const message = 'It treats the first item as an array. A list arrives as one item for each element';
       return yield { parameter, message, mend: USE_ALL };
     }
@@ -80,7 +81,7 @@ export const digestPerItem: Rule = {
   summary: 'A digest that is sent once for each item',
   *check(suspect, subject) {
     const { role, reads } = suspect;
-    if (role !== 'message' && role !== 'write') return;
+    if ((role !== 'message' && role !== 'write') || Object.keys(suspect.node.parameters).length === 0) return;
     const { items, by } = countInto(subject, suspect);
     const maker = digestMaker(subject, suspect);
     const namesOtherItems = reads.some(({ node, pick }) => node !== undefined && pick === 'linked');
@@ -100,6 +101,7 @@ function shiftBy(subject: Subject, sender: Suspect, isExplicit: boolean): string
   if (sender.node.disabled) return undefined;
   if (sender.kind === 'splitOut' || sender.role === 'list') return 'turns one item into many';
   if (!isExplicit) return undefined;
+  if (['text', 'file'].includes(sender.at('options.response.response.responseFormat') as string)) return undefined;
   if (sender.role === 'lookup') return 'gives an item for each record that it gets';
   if (countInto(subject, sender).items === 'one') return undefined;
   if (sender.kind === 'sort') return 'changes the order';

@@ -1,7 +1,7 @@
 import type { Edge } from '@millrace/workflow';
 import { fieldsMadeBy, makersOf, namesField } from '../fields.ts';
 import type { Rule } from '../finding.ts';
-import { operationOf } from '../roles.ts';
+import { onlyAsks, operationOf } from '../roles.ts';
 import { type Read, spell } from '../scripts/reads.ts';
 import type { Subject } from '../subject.ts';
 import type { Suspect } from '../suspect.ts';
@@ -52,6 +52,7 @@ function losesField(subject: Subject, { from, output }: Edge, field: string): bo
   const receipt = effect.role === 'message' && RECEIPTS.get(effect.kind);
   if (receipt) return !receipt.includes(field);
   if (effect.kind === 'httpRequest') {
+    if (onlyAsks(effect) && field !== 'body') return false;
     if (replyOption(effect, 'responseFormat') === 'file' || replyOption(effect, 'outputPropertyName') === field)
       return false;
     if (replyOption(effect, 'fullResponse') && HEAD_FIELDS.includes(field)) return false;
