@@ -12,6 +12,9 @@ import { Observer } from './observer.ts';
 import { OrchestratorController } from './orchestrator.controller.ts';
 import { Recovery } from './recovery.ts';
 import { Retention } from './retention.ts';
+import { EventStarts } from './sources/event-starts.ts';
+import { SourceTurns } from './sources/source-turns.ts';
+import { SourceWatch } from './sources/source-watch.ts';
 import { Sweeper } from './sweeper.ts';
 import { TimerWatch } from './timer-watch.ts';
 import { TriggerWatch } from './trigger-watch.ts';
@@ -27,10 +30,13 @@ import { TriggerWatch } from './trigger-watch.ts';
     DetachedJobs,
     Duties,
     ErrorWorkflows,
+    EventStarts,
     FollowUp,
     Observer,
     Recovery,
     Retention,
+    SourceTurns,
+    SourceWatch,
     Sweeper,
     TimerWatch,
     TriggerWatch,

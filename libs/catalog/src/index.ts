@@ -5,3 +5,4 @@ export * from './routes.ts';
 export * from './shelf.ts';
 export * from './node-outside.ts';
 export { opensKeyCheck } from './key-check.ts';
+export * from './sources.ts';

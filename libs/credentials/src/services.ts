@@ -55,7 +55,6 @@ export const services: ReadonlyMap<string, Service> = new Map(
       'shopSubdomain',
       'appSecretKey',
     ]),
-    slackApi: bearer('Slack', 'accessToken', ['signatureSecret']),
     stripeApi: bearer('Stripe', 'secretKey', ['signatureSecret']),
     whatsAppApi: bearer('WhatsApp', 'accessToken', ['businessAccountId']),
     xAiApi: bearer('xAI', 'apiKey', ['url']),

@@ -34,6 +34,8 @@ export interface NodeContext<P> extends Outside {
   evaluate(deferred: unknown, itemIndex: number, variables: JsonObject): Promise<unknown>;
 
   readonly files: Files;
+  /** The largest file that a node may fetch. */
+  readonly maxFileBytes: number;
   /** For effects only. */
   readonly disk: Disk;
   /**

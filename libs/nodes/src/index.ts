@@ -12,14 +12,20 @@ import { errorTrigger } from './error-trigger/index.ts';
 import { executeWorkflow } from './execute-workflow/index.ts';
 import { executeWorkflowTrigger } from './execute-workflow-trigger/index.ts';
 import { executionData } from './execution-data/index.ts';
-import { extractFromFile } from './extract-from-file/index.ts';
 import { filter } from './filter/index.ts';
-import { formTrigger } from './form-trigger/index.ts';
 import { form } from './form/index.ts';
+import { formTrigger } from './form-trigger/index.ts';
+import { ftp } from './ftp/index.ts';
+import { gmail } from './gmail/index.ts';
+import { gmailTrigger } from './gmail/trigger.ts';
+import { googleSheets } from './google-sheets/index.ts';
+import { googleSheetsTrigger } from './google-sheets/trigger.ts';
+import { graphql } from './graphql/index.ts';
 import { html } from './html/index.ts';
 import { htmlExtract } from './html-extract/index.ts';
 import { httpRequest } from './http-request/index.ts';
 import { ifNode } from './if/index.ts';
+import { imapTrigger } from './imap-trigger/index.ts';
 import { interval } from './interval/index.ts';
 import { itemLists } from './item-lists/index.ts';
 import { jwt } from './jwt/index.ts';
@@ -29,15 +35,25 @@ import { loopOverItems } from './loop-over-items/index.ts';
 import { manualTrigger } from './manual-trigger/index.ts';
 import { markdown } from './markdown/index.ts';
 import { merge } from './merge/index.ts';
+import { mongoDb } from './mongodb/index.ts';
 import { moveBinaryData } from './move-binary-data/index.ts';
+import { mySql } from './mysql/index.ts';
+import { natsTrigger } from './nats-trigger/index.ts';
 import { noOp } from './no-op/index.ts';
+import { postgres } from './postgres/index.ts';
 import { readWriteFile } from './read-write-file/index.ts';
 import { readBinaryFile, readBinaryFiles, writeBinaryFile } from './read-write-file/legacy.ts';
+import { redis } from './redis/index.ts';
 import { removeDuplicates } from './remove-duplicates/index.ts';
 import { renameKeys } from './rename-keys/index.ts';
 import { respondToWebhook } from './respond-to-webhook/index.ts';
+import { rssRead, rssTrigger } from './rss/index.ts';
+import { awsS3, s3 } from './s3/index.ts';
 import { scheduleTrigger } from './schedule-trigger/index.ts';
+import { sendEmail } from './send-email/index.ts';
 import { set } from './set/index.ts';
+import { slack } from './slack/index.ts';
+import { slackTrigger } from './slack/trigger.ts';
 import { sort } from './sort/index.ts';
 import { splitOut } from './split-out/index.ts';
 import { spreadsheetFile } from './spreadsheet-file/index.ts';
@@ -45,9 +61,12 @@ import { stickyNote } from './sticky-note/index.ts';
 import { stopAndError } from './stop-and-error/index.ts';
 import { summarize } from './summarize/index.ts';
 import { switchNode } from './switch/index.ts';
+import { telegram } from './telegram/index.ts';
+import { telegramTrigger } from './telegram/trigger.ts';
 import { wait } from './wait/index.ts';
 import { webhook } from './webhook/index.ts';
 import { xml } from './xml/index.ts';
+import { extractFromFile } from './extract-from-file/index.ts';
 
 const groups: Record<NonNullable<NodeDescription['group']>, NodeType[]> = {
   Triggers: [
@@ -58,6 +77,13 @@ const groups: Record<NonNullable<NodeDescription['group']>, NodeType[]> = {
     executeWorkflowTrigger,
     errorTrigger,
     localFileTrigger,
+    imapTrigger,
+    rssTrigger,
+    natsTrigger,
+    googleSheetsTrigger,
+    gmailTrigger,
+    slackTrigger,
+    telegramTrigger,
     cronNode,
     interval,
   ],
@@ -108,9 +134,9 @@ const groups: Record<NonNullable<NodeDescription['group']>, NodeType[]> = {
     readBinaryFiles,
     writeBinaryFile,
   ],
-  'Web and mail': [httpRequest, respondToWebhook, form],
-  'Data stores': [],
-  Apps: [],
+  'Web and mail': [httpRequest, respondToWebhook, form, sendEmail, graphql, rssRead, ftp],
+  'Data stores': [postgres, mySql, mongoDb, redis, s3, awsS3],
+  Apps: [googleSheets, gmail, slack, telegram],
 };
 
 export const builtInNodes: NodeType[] = Object.entries(groups).flatMap(([group, types]) =>

@@ -59,6 +59,10 @@ export class Context implements NodeContext<unknown> {
     return this.step.files;
   }
 
+  get maxFileBytes(): number {
+    return this.step.services.config.maxFileMb * 2 ** 20;
+  }
+
   get disk(): Disk {
     return new Disk(this.step.services.config);
   }

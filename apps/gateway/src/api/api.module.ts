@@ -31,6 +31,8 @@ import { NodeRunsController } from './node-runs/node-runs.controller.ts';
 import { OutputCountsController } from './node-runs/output-counts.controller.ts';
 import { RunPages } from './node-runs/run-pages.ts';
 import { NodeTypesController } from './node-types/node-types.controller.ts';
+import { Lookups } from './node-types/lookups.ts';
+import { PickListsController } from './node-types/pick-lists.controller.ts';
 import { OperationsController } from './operations/operations.controller.ts';
 import { Operations } from './operations/operations.ts';
 import { OverviewController } from './overview/overview.controller.ts';
@@ -44,8 +46,10 @@ import { Drafts } from './workflows/drafts.ts';
 import { Importer } from './workflows/importer.ts';
 import { Publisher } from './workflows/publisher.ts';
 import { PublishingController } from './workflows/publishing.controller.ts';
+import { Registrations } from './workflows/registrations.ts';
 import { WorkflowRemoval } from './workflows/removal.ts';
 import { SourceController } from './workflows/source.controller.ts';
+import { TriggersController } from './workflows/triggers.controller.ts';
 import { Versions } from './workflows/versions.ts';
 import { WorkflowViews } from './workflows/views.ts';
 import { WorkflowsController } from './workflows/workflows.controller.ts';
@@ -67,6 +71,7 @@ import { Workflows } from './workflows/workflows.ts';
     OperationsController,
     OutputCountsController,
     OverviewController,
+    PickListsController,
     PublishingController,
     ReferenceController,
     ReplaysController,
@@ -74,6 +79,7 @@ import { Workflows } from './workflows/workflows.ts';
     SetupController,
     SourceController,
     TagsController,
+    TriggersController,
     UsersController,
     VariablesController,
     WorkbenchController,
@@ -93,8 +99,10 @@ import { Workflows } from './workflows/workflows.ts';
     Journals,
     Listeners,
     ManualRuns,
+    Lookups,
     Operations,
     Publisher,
+    Registrations,
     Retries,
     RunPages,
     Samples,

@@ -8,6 +8,7 @@ import {
   withField,
 } from '@millrace/node-kit';
 import type { Document } from 'mongodb';
+import { namesIn } from '../lists/names.ts';
 
 export type Driver = typeof import('mongodb');
 
@@ -17,13 +18,6 @@ export interface FieldOptions {
 }
 
 const OBJECT_ID = /^[\da-f]{24}$/i;
-
-export function namesIn(list = ''): string[] {
-  return list
-    .split(',')
-    .map((name) => name.trim())
-    .filter(Boolean);
-}
 
 /** Ids and dates become text, and so do numbers that a double cannot hold. */
 export function jsonOf(document: Document): JsonObject {

@@ -1,7 +1,8 @@
 import { attempt, NodeError, type Outcome, outcomesOf, type Task } from '@millrace/node-kit';
 import type { AnyBulkWriteOperation, Collection, Document, MongoBulkWriteError } from 'mongodb';
+import { namesIn } from '../lists/names.ts';
 import type { Parameters } from './description.ts';
-import { documentOf, type Driver, jsonOf, namesIn } from './documents.ts';
+import { documentOf, type Driver, jsonOf } from './documents.ts';
 
 interface Write {
   operation: AnyBulkWriteOperation;

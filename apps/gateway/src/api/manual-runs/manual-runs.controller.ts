@@ -1,11 +1,13 @@
 import { asItem, type PreparedWorkflow } from '@millrace/catalog';
 import { laneOf, type Preview } from '@millrace/journal';
 import { Bus } from '@millrace/messaging';
+import { filesIn } from '@millrace/node-kit';
 import { parseJson, type WorkflowNode } from '@millrace/workflow';
 import { Body, Controller, Delete, Get, HttpCode, Param, Post, Res } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import { ApiError } from '../api-error.ts';
 import { Executions } from '../executions/executions.ts';
+import { Lookups } from '../node-types/lookups.ts';
 import * as answers from '../reference/editing-answers.ts';
 import { Operation } from '../reference/operation.ts';
 import { Workflows } from '../workflows/workflows.ts';
@@ -29,9 +31,12 @@ function defaultTrigger(workflow: PreparedWorkflow, destination: string | undefi
   return found;
 }
 
-function needsRequest({ workflow, pins }: Draft, { trigger, reuse, skip }: Wishes): boolean {
-  if (trigger === undefined || workflow.node(trigger).type?.trigger?.on !== 'webhook') return false;
-  return !pins.has(trigger) && !Object.hasOwn(reuse, trigger) && !skip.includes(trigger);
+function needsEvent({ pins }: Draft, { trigger, reuse, skip }: Wishes): boolean {
+  return trigger !== undefined && !pins.has(trigger) && !Object.hasOwn(reuse, trigger) && !skip.includes(trigger);
+}
+
+function needsRequest(draft: Draft, wishes: Wishes): boolean {
+  return needsEvent(draft, wishes) && draft.workflow.node(wishes.trigger!).type?.trigger?.on === 'webhook';
 }
 
 /** A condition holds when an If would send the item to its first output. */
@@ -53,6 +58,7 @@ export class ManualRunsController {
     private readonly runs: ManualRuns,
     private readonly listeners: Listeners,
     private readonly samples: Samples,
+    private readonly lookups: Lookups,
   ) {}
 
   @Post('runs')
@@ -79,7 +85,12 @@ export class ManualRunsController {
       void reply.status(202);
       return { listener: await this.listeners.view(id) };
     }
-    const record = await this.runs.store(draft, wishes, event, this.runs.newArrival());
+    const arrival = this.runs.newArrival();
+    const newest =
+      !event &&
+      needsEvent(draft, wishes) &&
+      (await this.lookups.newestEvent(draft.workflow.node(wishes.trigger!), filesIn(arrival)));
+    const record = await this.runs.store(draft, wishes, newest ? { outputs: [newest] } : event, arrival);
     this.bus.ready({ lane: laneOf(record), journal: record.journal, seq: 0, record });
     return { executionId: record.journal };
   }

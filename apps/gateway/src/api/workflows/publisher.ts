@@ -1,15 +1,28 @@
-import { Catalog, type PreparedWorkflow, routesOf, type Stored, type WorkflowDocument } from '@millrace/catalog';
+import {
+  Catalog,
+  type PreparedWorkflow,
+  routesOf,
+  sourcesOf,
+  type Stored,
+  type WorkflowDocument,
+} from '@millrace/catalog';
 import { CONFIG, type Config } from '@millrace/config';
 import { Disk } from '@millrace/node-kit';
 import { Inject, Injectable } from '@nestjs/common';
 import { ApiError, type Problem } from '../api-error.ts';
 import { problemsOf, productionTriggers, settingsProblems, takenRoutes } from './problems.ts';
+import { Registrations } from './registrations.ts';
 import type { FlowControl, PublishBody } from './schemas.ts';
 import { Versions } from './versions.ts';
 import { requireUnarchived, Workflows } from './workflows.ts';
 
 function watchesOf(workflow: PreparedWorkflow): string {
-  const watches = workflow.triggers('watch').map(({ node, parameters }) => [node.name, node.type, parameters]);
+  const watches = [...workflow.triggers('watch'), ...sourcesOf(workflow)].map(({ node, parameters }) => [
+    node.name,
+    node.type,
+    parameters,
+    node.credentials,
+  ]);
   return JSON.stringify([workflow.timezone(''), watches]);
 }
 
@@ -21,6 +34,7 @@ export class Publisher {
     private readonly catalog: Catalog,
     private readonly workflows: Workflows,
     private readonly versions: Versions,
+    private readonly registrations: Registrations,
   ) {}
 
   async publish(id: string, { versionId, name, description }: PublishBody = {}): Promise<Stored<WorkflowDocument>> {
@@ -31,6 +45,7 @@ export class Publisher {
         problems.push(...(await takenRoutes(candidate, this.catalog)));
         throw ApiError.listing(400, 'not_publishable', 'The workflow cannot be published', problems);
       }
+      await this.registrations.register(candidate);
       await this.catalog.keep(candidate);
       return {
         ...(await this.versions.recordIfNew(id, workflow)),
@@ -70,7 +85,7 @@ export class Publisher {
     { live, watchedSince }: WorkflowDocument,
     candidate: PreparedWorkflow,
   ): Promise<number | undefined> {
-    if (candidate.triggers('watch').length === 0) return undefined;
+    if (candidate.triggers('watch').length + sourcesOf(candidate).length === 0) return undefined;
     const isSame = watchesOf(await this.catalog.snapshot(live)) === watchesOf(candidate);
     return (isSame ? watchedSince : undefined) ?? Date.now();
   }

@@ -4,6 +4,7 @@ import { Injectable } from '@nestjs/common';
 import { ApiError } from '../api-error.ts';
 import { type Claims, newDates, required, update } from '../documents.ts';
 import { takenRoutes } from './problems.ts';
+import { Registrations } from './registrations.ts';
 
 type Change = (before: WorkflowDocument, revision: number) => WorkflowDocument | Promise<WorkflowDocument>;
 
@@ -34,7 +35,10 @@ export class Workflows {
     },
   };
 
-  constructor(private readonly catalog: Catalog) {}
+  constructor(
+    private readonly catalog: Catalog,
+    private readonly registrations: Registrations,
+  ) {}
 
   get(id: string): Promise<Stored<WorkflowDocument>> {
     return required(this.catalog.workflows, id);
@@ -46,12 +50,14 @@ export class Workflows {
 
   /** Resolves when the change is in effect in every process. */
   async change(id: string, change: Change): Promise<Stored<WorkflowDocument>> {
+    let replaced: WorkflowDocument;
     const changed = await this.changeDraft(id, async (before, revision) => {
-      const after = await change(before, revision);
+      const after = await change((replaced = before), revision);
       const isUnpublished = before.activeVersionId !== null && after.activeVersionId === null;
       return isUnpublished ? this.withLiveDraft(id, after) : after;
     });
     await this.catalog.announce();
+    await this.registrations.unregisterRest(replaced!, changed.value);
     return changed;
   }
 
