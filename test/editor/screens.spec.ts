@@ -139,7 +139,7 @@ screens('the workbench', async () => {
   await lookAtDialog(editor, 'request', editor.press('Send a request'));
   await editor.press('Stop');
   await editor.page.getByRole('tab', { name: 'Samples' }).click();
-  await editor.press('New sample');
+  await editor.press('New');
   await editor.dialog.getByLabel('Name').fill('Created');
   await editor.press('Save', editor.dialog);
   await editor.press('Production counts');

@@ -164,7 +164,7 @@ export interface OutputCounts {
 
 export interface Finding {
   rule: string;
-  severity: 'error' | 'warning' | 'info';
+  severity: 'error' | 'warning';
   node: string | null;
   message: string;
   mend: string;

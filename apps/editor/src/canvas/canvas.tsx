@@ -29,7 +29,7 @@ import {
 } from './model.ts';
 import { NoteNode } from './note-node.tsx';
 import { StepNode } from './step-node.tsx';
-import { FIT, useReveal } from './viewport.ts';
+import { FIT, useInSight } from './viewport.ts';
 
 const NODE_TYPES = { step: StepNode, note: NoteNode };
 const EDGE_TYPES = { link: LinkEdge };
@@ -59,7 +59,7 @@ export function Canvas({ diagram, facts, standings, selected, onSelect, onOpen, 
   const [edges, setEdges] = useState<FlowEdge[]>([]);
   const [fitsAtFirst] = useState(diagram.nodes.length > 0);
   const chosen = useRef(new Set<string>());
-  useReveal(frame, selected.length === 1 ? selected[0] : undefined);
+  useInSight(frame, selected.length === 1 ? selected[0] : undefined);
 
   useLayoutEffect(() => {
     chosen.current = new Set(selected);

@@ -2,8 +2,7 @@ import { BaseEdge, EdgeLabelRenderer, type EdgeProps, getBezierPath, getSmoothSt
 import { Plus, Trash2 } from 'lucide-react';
 import { memo, type ReactNode, use, useState } from 'react';
 import { IconButton } from '../ui/button.tsx';
-import { compact } from '../ui/format.ts';
-import { EditingContext, type FlowEdge } from './model.ts';
+import { EditingContext, type FlowEdge, itemsLabel } from './model.ts';
 
 /** A connection that leads back passes this far below its ends, clear of their names. */
 const DETOUR = 104;
@@ -26,7 +25,7 @@ export const LinkEdge = memo(function LinkEdge(props: EdgeProps<FlowEdge>): Reac
       <BaseEdge path={path} />
       {!!items && (
         <text x={x} y={y} dy="0.35em" textAnchor="middle" className="link-count">
-          {`${compact(items)} ${items === 1 ? 'item' : 'items'}`}
+          {itemsLabel(items)}
         </text>
       )}
       {editing && (hovered || selected) && (

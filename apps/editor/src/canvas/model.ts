@@ -6,6 +6,7 @@ import type { Diagram, Facts } from '../api/types.ts';
 import type { Slot } from '../draft/adding.ts';
 import { isNote } from '../draft/draft.ts';
 import { type Link, linkId, linksOf } from '../draft/links.ts';
+import { compact } from '../ui/format.ts';
 import type { FactsById } from './facts.ts';
 
 export const TILE = 72;
@@ -49,6 +50,8 @@ export type NodeData = {
 
 export type FlowNode = Node<NodeData>;
 export type FlowEdge = Edge<{ link: Link; items?: number }>;
+
+export const itemsLabel = (items: number): string => `${compact(items)} ${items === 1 ? 'item' : 'items'}`;
 
 export function noteSize({ parameters }: WorkflowNode): { width: number; height: number } {
   return { width: Number(parameters.width) || 240, height: Number(parameters.height) || 160 };

@@ -46,7 +46,7 @@ const LOOKS: [RegExp, LucideIcon, string][] = [
   [/^(scheduleTrigger|cron|interval)$/, Clock, 'start'],
   [/^executeWorkflowTrigger$/, LogIn, 'start'],
   [/^form/, ClipboardList, 'start'],
-  [/Trigger$/, Zap, 'start'],
+  [/(Trigger|Imap)$/, Zap, 'start'],
   [/^if$/, Split, 'flow'],
   [/^switch$/, Signpost, 'flow'],
   [/^filter$/, Filter, 'flow'],

@@ -3,7 +3,7 @@ import { Check, CircleAlert, History, LoaderCircle, Pencil, Pin, Play, Plus, Pow
 import { memo, type ReactNode, use, useEffect, useRef, useState } from 'react';
 import { IconButton } from '../ui/button.tsx';
 import { compact } from '../ui/format.ts';
-import { EditingContext, type FlowNode, type NodeData, TILE } from './model.ts';
+import { EditingContext, type FlowNode, itemsLabel, type NodeData, TILE } from './model.ts';
 import { NodeIcon } from './node-icon.tsx';
 
 const PORT_PITCH = 24;
@@ -98,7 +98,9 @@ export const StepNode = memo(
           <div key={output} className="port" style={{ top: top(output, outputs.length) }}>
             <Handle id={String(output)} type="source" position={Position.Right} />
             {outputs.length > 1 && <span className="port-name">{name || output}</span>}
-            {open && !!standing.sent?.[output] && <span className="port-name">{compact(standing.sent[output])}</span>}
+            {open && !!standing.sent?.[output] && (
+              <span className="port-name">{itemsLabel(standing.sent[output])}</span>
+            )}
             {open && editing && (
               <button
                 type="button"

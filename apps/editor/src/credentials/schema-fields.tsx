@@ -90,11 +90,7 @@ function SchemaField({
   return (
     <Field label={required || partial ? label : `${label} (optional)`} hint={schema.description}>
       {options ? (
-        <Select<unknown>
-          value={data}
-          options={[[undefined, partial ? unset : 'Default'], ...options]}
-          onChange={onChange}
-        />
+        <Select<unknown> value={data} options={[[undefined, unset || 'Default'], ...options]} onChange={onChange} />
       ) : schema.contentMediaType || SEVERAL_LINES.test(name) ? (
         <textarea rows={3} className="mono" {...typed} />
       ) : (

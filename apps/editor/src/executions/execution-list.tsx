@@ -12,21 +12,12 @@ import { Menu } from '../ui/menu.tsx';
 import { Empty, Failure, Spinner } from '../ui/notice.tsx';
 import { Table } from '../ui/table.tsx';
 import { BulkRetryDialog, RetryDialog, sameFailure } from './retrying.tsx';
-import { elapsed, executionPath, hasFailed, StatusBadge } from './status.tsx';
+import { Cause, elapsed, executionPath, hasFailed, StatusBadge } from './status.tsx';
 
 const PAGE = 50;
 const LIVE_MS = 2000;
 
 type Found = Page<Execution> & { searchedTo?: string };
-
-export function Cause({ failedNode, cause }: Pick<Execution, 'failedNode' | 'cause'>): ReactNode {
-  return (
-    <span title={cause ?? undefined}>
-      {failedNode && <strong>{failedNode}: </strong>}
-      {cause}
-    </span>
-  );
-}
 
 function RowActions({ execution }: { execution: Execution }): ReactNode {
   const canRetry = useCan('executions:write') && hasFailed(execution.status) && !execution.retrySuccessId;

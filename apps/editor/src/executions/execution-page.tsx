@@ -22,7 +22,7 @@ import { Tabs } from '../ui/tabs.tsx';
 import { Workspace } from '../ui/workspace.tsx';
 import { ExecutionHeader } from './execution-header.tsx';
 import { everyJob, JobTree, type Place, placeOfFault } from './job-tree.tsx';
-import { elapsed, executionPath, isUnfinished } from './status.tsx';
+import { Cause, elapsed, executionPath, isUnfinished } from './status.tsx';
 import type { Span } from './timeline.tsx';
 
 const REFRESH_MS = 1000;
@@ -38,7 +38,7 @@ function standingsOf(job: JobRuns | undefined): Map<string, Standing> {
   return job?.running ? standings.set(job.running, { ...standings.get(job.running), running: true }) : standings;
 }
 
-function Details({ execution, job }: { execution: Execution; job: Job }): ReactNode {
+function Details({ execution, job, fault }: { execution: Execution; job: Job; fault: Place }): ReactNode {
   const { id, workflowId, mode, retryOf, retrySuccessId, jsonSizeBytes = 0, cause, failedNode } = execution;
   const link = (other: string | null): ReactNode =>
     other && <Link href={executionPath({ id: other, workflowId })}>{other}</Link>;
@@ -47,7 +47,7 @@ function Details({ execution, job }: { execution: Execution; job: Job }): ReactN
     'Started by': words(mode),
     Took: elapsed(execution),
     Size: bytes(jsonSizeBytes),
-    Version: job.workflowVersionId.slice(0, 8),
+    Version: <span title={job.workflowVersionId}>{job.workflowVersionId.slice(0, 8).replace(/^0+(?=.)/, '')}</span>,
     'Retry of': link(retryOf),
     'Mended by': link(retrySuccessId),
   };
@@ -55,8 +55,12 @@ function Details({ execution, job }: { execution: Execution; job: Job }): ReactN
     <>
       {cause && (
         <Notice tone="error">
-          {failedNode && <strong>{failedNode}: </strong>}
-          {cause}
+          <Cause failedNode={fault.node ?? failedNode} cause={cause} />
+          {fault.jobId !== id && (
+            <p className="muted">
+              In {everyJob(execution.jobs![0]!).find((each) => each.id === fault.jobId)?.workflowName}
+            </p>
+          )}
         </Notice>
       )}
       <dl className="facts">
@@ -136,7 +140,7 @@ function ExecutionView({ execution, start }: { execution: Execution; start: Plac
           <div className="side-body" role="tabpanel" aria-label={tab} tabIndex={0}>
             {tab === 'Timeline' ? (
               <>
-                <Details execution={execution} job={job} />
+                <Details execution={execution} job={job} fault={start} />
                 <JobTree job={root} span={span} place={place} onPick={setPlace} />
               </>
             ) : node ? (

@@ -7,11 +7,11 @@ import { Button, IconButton } from '../ui/button.tsx';
 import { openDialog } from '../ui/dialog.tsx';
 import { Page } from '../ui/page.tsx';
 import { Tabs } from '../ui/tabs.tsx';
-import { Cause, ExecutionList } from './execution-list.tsx';
+import { ExecutionList } from './execution-list.tsx';
 import { FailureGroups } from './failure-groups.tsx';
 import { Filters, queryOf, searchOf, useFilters } from './filters.tsx';
 import { BulkRetryDialog, Operations } from './retrying.tsx';
-import { FAILED } from './status.tsx';
+import { Cause, FAILED } from './status.tsx';
 
 const VIEWS = ['Newest first', 'Failures by cause'] as const;
 

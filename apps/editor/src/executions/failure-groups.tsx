@@ -9,9 +9,9 @@ import { openDialog } from '../ui/dialog.tsx';
 import { moment, number } from '../ui/format.ts';
 import { Empty, Loaded } from '../ui/notice.tsx';
 import { Table } from '../ui/table.tsx';
-import { Cause } from './execution-list.tsx';
 import { useFilters } from './filters.tsx';
 import { BulkRetryDialog, sameFailure } from './retrying.tsx';
+import { Cause } from './status.tsx';
 
 /** Grouping reads every unresolved failure, so it is done less often than listing. */
 const GROUPING_MS = 5000;

@@ -8,8 +8,8 @@ import { Button } from '../ui/button.tsx';
 import { Dialog } from '../ui/dialog.tsx';
 import { Field, Form } from '../ui/form.tsx';
 import { count, number, words } from '../ui/format.ts';
-import { Loaded } from '../ui/notice.tsx';
-import { executionPath, FAILED } from './status.tsx';
+import { Loaded, Notice } from '../ui/notice.tsx';
+import { Cause, executionPath, FAILED } from './status.tsx';
 
 const OPERATIONS = '/operations?limit=5';
 const PROGRESS_MS = 1000;
@@ -75,9 +75,13 @@ export function BulkRetryDialog({ filter }: { filter: Query }): ReactNode {
         {({ total }) => (
           <Form action={`Retry ${count(total, 'execution')}`} disabled={total === 0} onSubmit={start}>
             <p>
-              {count(total, 'unresolved failure')} {filter.cause ? <q>{filter.cause}</q> : 'under the present filters'}
-              {filter.failedNode && ` at ${filter.failedNode}`}.
+              {count(total, 'unresolved failure')} {total === 1 ? 'fits' : 'fit'}. What a retry has mended is left out.
             </p>
+            {!!filter.cause && (
+              <Notice>
+                <Cause failedNode={String(filter.failedNode ?? '')} cause={String(filter.cause)} />
+              </Notice>
+            )}
             <VersionField initial="usePublished" />
             <Field label="Retries a second">
               <input name="rate" type="number" min={0.1} max={10_000} step="any" defaultValue={100} required />

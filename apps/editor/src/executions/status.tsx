@@ -31,3 +31,12 @@ export function StatusBadge({ status, mended }: { status: Status; mended?: unkno
   const [label, tone] = mended ? ['Mended', ''] : LOOKS[status];
   return <span className={`badge ${tone}`}>{label}</span>;
 }
+
+export function Cause({ failedNode, cause }: Pick<Execution, 'failedNode' | 'cause'>): ReactNode {
+  return (
+    <span title={cause ?? undefined}>
+      {failedNode && <strong>{failedNode}: </strong>}
+      {cause}
+    </span>
+  );
+}

@@ -15,11 +15,11 @@ function excerpts({ before, after }: Omit<Change, 'path'>): (string | undefined)
   return texts.map((text) => text && brief(shared > 2 * CONTEXT ? `…${text.slice(shared - CONTEXT)}` : text, 400));
 }
 
-export function ChangeRow({ path, ...values }: Change): ReactNode {
+function ChangeRow({ path, ...values }: Change): ReactNode {
   const [before, after] = excerpts(values);
   return (
     <div className="change">
-      <span className="muted">{path}</span>
+      <span className="muted">{path.replaceAll('.', '.\u200b')}</span>
       <span>
         {before && <del>{before}</del>} {after && <ins>{after}</ins>}
       </span>

@@ -67,7 +67,7 @@ function PublishDialog({ bench, workflow, check: { errors, findings = [] }, behi
           same="No node or connection has changed."
         />
         {behind.length > 0 && (
-          <fieldset className="stack tight">
+          <fieldset className="stack close">
             <legend>Sub-workflows</legend>
             {behind.map((callee) => (
               <Check
@@ -79,6 +79,7 @@ function PublishDialog({ bench, workflow, check: { errors, findings = [] }, behi
                   <span>
                     Publish {callee.name} too{' '}
                     <small>
+                      ·
                       {callee.errors.map(({ message }) => message).join('. ') ||
                         (callee.published ? 'It has unpublished changes' : 'It was never published')}
                     </small>

@@ -5,7 +5,6 @@ import type { Page } from '../api/types.ts';
 import { executionPath } from '../executions/status.tsx';
 import { Button } from '../ui/button.tsx';
 import { count, moment, number } from '../ui/format.ts';
-import { ChangeRow } from './difference-list.tsx';
 
 const EXECUTIONS = 100;
 const MOST_SHOWN = 20;
@@ -15,7 +14,7 @@ interface Replayed {
   startedAt: string;
   outcome: 'same' | 'changed' | 'skipped';
   reason?: string;
-  changes: { message: string; before?: unknown; after?: unknown }[];
+  changes: { message: string }[];
 }
 
 type Progress = Page<Replayed> & { total: number };
@@ -52,6 +51,7 @@ export function Replay({ workflowId }: { workflowId: string }): ReactNode {
   if (progress.nextCursor !== null)
     return <progress aria-label="Replay" max={progress.total} value={progress.data.length} />;
   const { same = [], changed = [], skipped = [] } = Object.groupBy(progress.data, ({ outcome }) => outcome);
+  const alike = Map.groupBy(changed, ({ changes }) => changes.map(({ message }) => message).join());
   return (
     <>
       <p role="status">
@@ -62,13 +62,14 @@ export function Replay({ workflowId }: { workflowId: string }): ReactNode {
       </p>
       {changed.length > 0 && (
         <ul className="differences" aria-label="Changed executions">
-          {changed.slice(0, MOST_SHOWN).map(({ executionId, startedAt, changes }) => (
-            <li key={executionId}>
-              <a href={executionPath({ id: executionId, workflowId })} target="_blank">
-                {moment(startedAt)}
+          {[...alike.values()].slice(0, MOST_SHOWN).map(([first, ...others]) => (
+            <li key={first!.executionId}>
+              <a href={executionPath({ id: first!.executionId, workflowId })} target="_blank">
+                {moment(first!.startedAt)}
               </a>
-              {changes.map(({ message, before, after }, index) => (
-                <ChangeRow key={index} path={message} before={before} after={after} />
+              {others.length > 0 && <small> and {number(others.length)} like it</small>}
+              {first!.changes.map(({ message }, index) => (
+                <p key={index}>{message}</p>
               ))}
             </li>
           ))}

@@ -33,7 +33,7 @@ function silence(bench: Bench, name: string, rule: string): void {
 export function FindingNotice({ finding, children }: { finding: Finding; children?: ReactNode }): ReactNode {
   const { severity, message, mend, rule } = finding;
   return (
-    <Notice tone={severity === 'info' ? 'info' : 'warning'}>
+    <Notice tone={severity}>
       <strong>{message}</strong>
       <p>{mend}</p>
       <div className="row wrap">

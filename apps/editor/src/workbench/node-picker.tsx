@@ -9,7 +9,17 @@ import { Loaded } from '../ui/notice.tsx';
 import { Picker } from '../ui/picker.tsx';
 import type { Bench } from './bench.ts';
 
-const GROUPS = ['Triggers', 'Flow', 'Transform', 'Files', 'Web and mail', 'Data stores', 'Apps'];
+const COMMON = ['webhook', 'scheduleTrigger', 'manualTrigger', 'set', 'if', 'switch', 'httpRequest', 'code'];
+const GROUPS = ['Common', 'Triggers', 'Flow', 'Transform', 'Files', 'Web and mail', 'Data stores', 'Apps'];
+
+const groupOf = ({ name, group = 'Apps' }: NodeTypeSummary): string =>
+  COMMON.includes(name.replace('n8n-nodes-base.', '')) ? 'Common' : group;
+
+function inOrder(a: NodeTypeSummary, b: NodeTypeSummary): number {
+  const place = (type: NodeTypeSummary): number =>
+    GROUPS.indexOf(groupOf(type)) * 100 + COMMON.indexOf(type.name.replace('n8n-nodes-base.', ''));
+  return place(a) - place(b) || a.displayName.localeCompare(b.displayName);
+}
 
 function add(bench: Bench, type: NodeTypeSummary, slot: Slot): void {
   const node = newNode(bench.draft, type);
@@ -23,7 +33,6 @@ function add(bench: Bench, type: NodeTypeSummary, slot: Slot): void {
 
 function NodePicker({ bench, slot }: { bench: Bench; slot: Slot }): ReactNode {
   const takesTriggers = slot.kind === 'free' || slot.kind === 'instead';
-  const place = ({ group = 'Apps' }: NodeTypeSummary): number => GROUPS.indexOf(group);
   return (
     <Dialog
       title={
@@ -41,11 +50,11 @@ function NodePicker({ bench, slot }: { bench: Bench; slot: Slot }): ReactNode {
             label="Search nodes"
             options={data
               .filter(({ name, trigger }) => name !== NOTE && (takesTriggers || !trigger))
-              .sort((a, b) => place(a) - place(b) || a.displayName.localeCompare(b.displayName))
+              .sort(inOrder)
               .map((type) => ({
                 label: type.displayName,
-                about: type.description,
-                heading: type.group ?? 'Apps',
+                about: type.description.replaceAll('`', ''),
+                heading: groupOf(type),
                 icon: <NodeIcon type={type.name} />,
                 pick: () => add(bench, type, slot),
               }))}

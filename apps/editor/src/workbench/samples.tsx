@@ -112,7 +112,7 @@ export function Samples({ trigger }: { trigger: string }): ReactNode {
             Run all
           </Button>
           <Button icon={Plus} disabled={!workflowId} onClick={create}>
-            New sample
+            New
           </Button>
           <Button
             icon={Radio}
