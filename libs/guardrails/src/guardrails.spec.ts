@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { describe, expect, test } from '@jest/globals';
 import { builtInNodes } from '@millrace/nodes';
 import { definitionSchema } from '@millrace/workflow';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { lint, RULES } from './index.ts';
 
 const nodeTypes = new Map(builtInNodes.map((type) => [type.description.name, type]));
