@@ -159,6 +159,14 @@ describe('a replay', () => {
     );
   });
 
+  test('applies a changed way of handling errors to the failures that there were', async () => {
+    const busy = call('Busy', `${recipient.url}/busy`);
+    const { replay } = await after([{ ...busy, onError: 'continueRegularOutput' }, set('End', 'a')]);
+    expect((await replay([busy, set('End', 'a')]))[0]).toContainEqual(
+      expect.stringMatching(/^result: It fails: .*429/),
+    );
+  });
+
   test('reads static data as it was, and changes neither that nor the history of duplicates', async () => {
     const counter = (limit: number) =>
       code(

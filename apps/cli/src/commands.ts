@@ -160,3 +160,21 @@ export function addWorkflowCommands(program: Command): void {
   addServerCommands(program);
   addExecutionCommands(program);
 }
+
+export function addNodeCommands(program: Command): void {
+  const node = program
+    .commandsGroup('Your own nodes:')
+    .command('node')
+    .description('make and install packages of nodes');
+  const installing = (): Promise<typeof import('./node/install.ts')> => import('./node/install.ts');
+  add(node, 'new <folder>', 'make a package with three nodes and their tests').action(
+    acting(async () => (await import('./node/scaffold.ts')).scaffold),
+  );
+  add(node, 'install <packages...>', 'install from npm, a tarball or a folder, on this machine').action(
+    acting(async () => (await installing()).install),
+  );
+  add(node, 'list', 'list the installed packages, and say which are broken').action(
+    acting(async () => (await installing()).list),
+  );
+  add(node, 'remove <package>', 'remove an installed package').action(acting(async () => (await installing()).remove));
+}

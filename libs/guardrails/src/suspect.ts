@@ -32,7 +32,10 @@ export class Suspect {
     this.node = prepared.node;
     this.name = this.node.name;
     this.kind = this.node.type.replace(/^n8n-nodes-base\./, '');
-    this.parameters = prepared.parameters;
+    const { parameters } = prepared;
+    // A SQL node has its query in pieces, and the rules read it as it was typed.
+    const isInPieces = isObject(parameters.query) && typeof this.node.parameters.query === 'string';
+    this.parameters = isInPieces ? { ...parameters, query: this.node.parameters.query } : parameters;
     this.role = roleOf(this);
     this.texts = this.kind === 'stickyNote' ? [] : textsIn(this.parameters);
     this.scripts = this.node.disabled ? [] : scriptsOf(this);

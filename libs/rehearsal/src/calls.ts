@@ -1,13 +1,14 @@
 import { buffer } from 'node:stream/consumers';
-import { type HttpRequest, type HttpResponse, isStreamed, type Reply, toNodeError } from '@millrace/node-kit';
+import { type HttpRequest, type HttpResponse, isStreamed, type Reply, toNodeError, toText } from '@millrace/node-kit';
 import { Context, type StepState, type Turn } from '@millrace/steps';
-import { type Item, type Json, type JsonObject, NodeError, parseJson } from '@millrace/workflow';
+import { isObject, type Item, type Json, type JsonObject, NodeError, parseJson } from '@millrace/workflow';
 
 // A call is what an effect would send for one item, as plain data, without its credential. HTTP Request and Code reach
 // the outside only through `context.http`, so they can be run against a stand-in. No other effect is ever run: its
 // call is its parameters, evaluated.
 
 const HTTP_REQUEST = 'n8n-nodes-base.httpRequest';
+export const REMOVE_DUPLICATES = 'n8n-nodes-base.removeDuplicates';
 const CODE = /^n8n-nodes-base\.(?:code|function|functionItem)$/;
 const LARGEST_BODY = 1024 * 1024;
 const NEVER = new AbortController().signal;
@@ -97,6 +98,13 @@ function sendsItem({ node, prepared: { parameters, traits } }: Turn): boolean {
   return CODE.test(node.type) || traits.calls !== undefined || mapsFields;
 }
 
+/** A query is shown as one text, with its values in their places. */
+function joinPieces(_key: string, value: unknown): unknown {
+  if (!isObject(value) || !Array.isArray(value.texts) || !Array.isArray(value.values)) return value;
+  const { texts, values } = value;
+  return texts.map((text, at) => toText(text) + toText(values[at])).join('');
+}
+
 function filesOf({ binary }: Item): JsonObject | undefined {
   return binary && { files: Object.fromEntries(Object.entries(binary).map(([key, { id }]) => [key, id])) };
 }
@@ -113,7 +121,7 @@ export async function describeCalls(step: StepState, turn: Turn, indexes: number
   return indexes.map((index): JsonObject => {
     const item = turn.inputs[0]![index] ?? { json: {} };
     try {
-      const parameters = JSON.parse(JSON.stringify(parametersOf(index))) as JsonObject;
+      const parameters = JSON.parse(JSON.stringify(parametersOf(index), joinPieces)) as JsonObject;
       return { ...parameters, ...(showsItem && { item: item.json }), ...filesOf(item) };
     } catch (thrown) {
       return { error: toNodeError(thrown).message };

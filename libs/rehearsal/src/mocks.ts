@@ -4,7 +4,7 @@ import type { Waitpoint } from '@millrace/journal';
 import type { HttpRequest, HttpResponse, ItemFailure, Outputs } from '@millrace/node-kit';
 import { type Director, type Outcome, type StepState, takeTurn, type Turn } from '@millrace/steps';
 import { type Item, type Json, type JsonObject, NodeError } from '@millrace/workflow';
-import { describeCalls, describeRequest, Offline, speaksHttp } from './calls.ts';
+import { describeCalls, describeRequest, Offline, REMOVE_DUPLICATES, speaksHttp } from './calls.ts';
 
 /** The answer to one call: the node's items for it, a failure, or the reply of an HTTP service. */
 export interface Mock {
@@ -25,9 +25,6 @@ export interface Mocked {
 
 /** It ends the rehearsal, so no setting of a node can swallow it. */
 export class Unmocked extends Error {}
-
-/** Its history is in the rehearsal's own store. */
-const REMOVE_DUPLICATES = 'n8n-nodes-base.removeDuplicates';
 
 function responseOf({ status = 200, headers = {}, body }: Mock): HttpResponse {
   const type = typeof body === 'string' ? 'text/plain; charset=utf-8' : 'application/json';
@@ -75,6 +72,7 @@ export class Mocks implements Director {
       return takeTurn(step, turn, () => this.#standIn(step, turn, mocks));
     }
     if (speaksHttp(turn)) return this.#runOffline(step, turn, mocks);
+    // The history of duplicates is in the rehearsal's own store.
     if (traits.effect && node.type !== REMOVE_DUPLICATES)
       throw new Unmocked(`"${node.name}" is an effect, and has no mock`);
     return takeTurn(step, turn);

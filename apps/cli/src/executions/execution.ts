@@ -27,7 +27,7 @@ interface Data {
   resultData: { runData: Record<string, NodeRun[]>; error?: { message: string } };
 }
 
-export interface Job extends Pick<Summary, 'id' | 'status' | 'startedAt' | 'stoppedAt'> {
+export interface Job extends Pick<Summary, 'id' | 'workflowId' | 'status' | 'startedAt' | 'stoppedAt'> {
   workflowName: string;
   caller?: { node: string; run: number };
   detached?: true;

@@ -1,17 +1,16 @@
 import { hash } from 'node:crypto';
-import { dirname, resolve } from 'node:path';
+import { basename, dirname, resolve } from 'node:path';
 import { PreparedWorkflow } from '@millrace/catalog';
-import { builtInNodes } from '@millrace/nodes';
-import { type CredentialName, finderAmong, linkCredentials, withReferences } from '../files/references.ts';
+import { type CredentialName, finderAmong, linkCredentials, portableId, withReferences } from '../files/references.ts';
 import { readOneWorkflow, readWorkflowFile, type Workflow, workflowFilesAt } from '../files/workflow-files.ts';
-
-export const NODE_TYPES = new Map(builtInNodes.map((type) => [type.description.name, type]));
+import { NODE_TYPES } from '../node/installed-types.ts';
 
 /** A workflow's file, and the workflows around it that it may call. Those are read only when it names one. */
 export class Project {
   readonly source: Workflow;
   readonly main: PreparedWorkflow;
   readonly #prepared = new Map<Workflow, PreparedWorkflow>();
+  readonly #named = new Map<string, Workflow>();
   #find: ReturnType<typeof finderAmong> | undefined;
 
   /** `folder` is read to any depth. Without it, only the files beside the workflow's are. */
@@ -25,7 +24,7 @@ export class Project {
   }
 
   workflow(id: string): PreparedWorkflow | undefined {
-    const found = this.#finder()(id);
+    const found = this.#named.get(id) ?? this.#finder()(id);
     return found && this.#prepare(found);
   }
 
@@ -51,15 +50,21 @@ export class Project {
     return (this.#find = finderAmong([this.source, ...others.filter((other) => id === undefined || other.id !== id)]));
   }
 
+  #idOf(workflow: Workflow): string {
+    const id = workflow.id ?? portableId(`${basename(workflow.file)} ${workflow.name}`);
+    this.#named.set(id, workflow);
+    return id;
+  }
+
   #prepare(workflow: Workflow): PreparedWorkflow {
     let prepared = this.#prepared.get(workflow);
     if (!prepared) {
       const linked = withReferences(linkCredentials(workflow, this.credentials), (reference, noted) => {
         const found = this.#finder()(reference, noted);
-        return found ? (found.id ?? found.name) : reference;
+        return found ? this.#idOf(found) : reference;
       });
-      const { id, name, nodes, connections, settings, active = false } = linked;
-      const snapshot = { workflowId: id ?? name, versionId: '', name, active, nodes, connections, settings };
+      const { name, nodes, connections, settings, active = false } = linked;
+      const snapshot = { workflowId: this.#idOf(workflow), versionId: '', name, active, nodes, connections, settings };
       prepared = new PreparedWorkflow(hash('sha1', JSON.stringify(snapshot)), snapshot, NODE_TYPES);
       this.#prepared.set(workflow, prepared);
     }

@@ -61,12 +61,16 @@ function mocksOf(job: Job, run: NodeRun, { node, traits }: PreparedNode): Mock[]
 function mocksFor(root: Job, workflows: PreparedWorkflow[]): Record<string, Mock[]> {
   const mocks: Record<string, Mock[]> = {};
   const visit = (job: Job): void => {
-    const workflow = job === root ? workflows[0] : workflows.find(({ snapshot }) => snapshot.name === job.workflowName);
+    const workflow =
+      job === root
+        ? workflows[0]
+        : (workflows.find(({ snapshot }) => portableId(snapshot.workflowId) === job.workflowId) ??
+          workflows.find(({ snapshot }) => snapshot.name === job.workflowName));
     for (const [name, run] of runsOf(job)) {
       const prepared = workflow?.graph.has(name) ? workflow.node(name) : undefined;
       if (!prepared || prepared.node.disabled || !(prepared.traits.effect || prepared.traits.takesRequest)) continue;
       const isShared = workflows.some((other) => other !== workflow && other.graph.has(name));
-      (mocks[isShared ? `${job.workflowName}/${name}` : name] ??= []).push(...mocksOf(job, run, prepared));
+      (mocks[isShared ? `${workflow!.snapshot.name}/${name}` : name] ??= []).push(...mocksOf(job, run, prepared));
     }
     job.jobs.forEach(visit);
   };

@@ -47,8 +47,11 @@ export const sqlInjection: Rule = {
   id: 'sql-injection',
   severity: 'warning',
   summary: 'An expression spliced into SQL',
-  *check({ kind, texts, scripts }) {
+  *check({ kind, texts, scripts, prepared }) {
     if (kind === 'merge') return;
+    const danger = prepared.type
+      ? 'Millrace binds it instead, but on n8n data can change the statement'
+      : 'Data can change the statement';
     for (const { parameter, key, text } of texts) {
       if (!SQL_KEYS.has(key) || !(DATABASES.test(kind) || STATEMENT.test(text))) continue;
       const spliced = scripts.find(({ parameter: place, facts: { reads, globals, expression } }) => {
@@ -58,7 +61,7 @@ export const sqlInjection: Rule = {
       if (!spliced) continue;
       yield {
         parameter,
-        message: `The value of {{${spliced.source.slice(0, 60)}}} becomes part of the SQL, so data can change the statement`,
+        message: `The value of {{${spliced.source.slice(0, 60)}}} is spliced into the SQL. ${danger}`,
         mend: 'Write $1 in the query, and give the value in the option Query Parameters.',
       };
     }

@@ -62,6 +62,8 @@ export class Replayer {
 
     const stage = await this.#stageFor(id, original, workflowId);
     const play = async (workflow: PreparedWorkflow, node: string, first?: Play): Promise<Play> => {
+      const { type, parameters, problems } = workflow.node(node);
+      const answer = (problems.length === 0 && type?.webhook?.answer?.(parameters)) || start.request?.answer;
       const understudy = new Understudy(original, first?.understudy);
       const callee: Stage['workflow'] = (called) => (first && called === workflowId ? draft : stage.workflow(called));
       const transcript = await rehearse(
@@ -71,7 +73,7 @@ export class Replayer {
           trigger: node,
           mode: start.origin.mode,
           outputs: () => trigger.outputs,
-          answer: start.request?.answer,
+          answer,
           executionId: id,
           wait: () => {},
         },

@@ -1,8 +1,9 @@
 import { settleFailure, withSenders } from '@millrace/engine';
 import { type Director, type Outcome, type StepState, takeTurn, type Turn } from '@millrace/steps';
-import { type Item, type JsonObject, linksOf, relink } from '@millrace/workflow';
+import { type Item, type JsonObject, onErrorOf } from '@millrace/workflow';
 import { describeCalls } from '../calls.ts';
 import type { Run, Transcript } from '../transcript.ts';
+import { failuresIn, outputsFor, sourceOf } from './answers.ts';
 import { digestOf, digestOfLists, digestOfResult } from './digests.ts';
 import { type Place, Recording } from './recording.ts';
 
@@ -110,14 +111,22 @@ export class Understudy implements Director {
     const isAligned =
       before.length === digests.length &&
       (before.join() === digests.join() || digests.some((each) => !before.includes(each)));
-    if (isAligned || recorded.error) return this.#repeat(turn, recorded);
+    const failures =
+      isAligned && onErrorOf(turn.node) !== onErrorOf(recorded.workflow.graph.node(recorded.node))
+        ? failuresIn(recorded)
+        : [];
+    if (failures.length > 0) {
+      const outputs = recorded.outputs.map((items) =>
+        items.filter((item) => !failures.some(({ index }) => index === sourceOf(item))),
+      );
+      return takeTurn(step, { ...turn, node: { ...turn.node, retryOnFail: false } }, () => ({ outputs, failures }));
+    }
+    if (recorded.error || (isAligned && digestOfLists(recorded.inputs) === digestOfLists(turn.allInputs)))
+      return this.#repeat(turn, recorded);
 
     const places = Map.groupBy(before.keys(), (index) => before[index]!);
-    const sources = digests.map((digest) => places.get(digest)?.shift());
-    const outputs = recorded.outputs.map((items) => {
-      const bySource = Map.groupBy(items, (item) => linksOf(item)[0]?.item ?? 0);
-      return sources.flatMap((source, index) => (bySource.get(source!) ?? []).map((item) => relink(item, index)));
-    });
+    const sources = isAligned ? indexes : digests.map((digest) => places.get(digest)?.shift());
+    const outputs = outputsFor(turn, recorded, sources);
     return sources.includes(undefined) ? this.#withoutAnswer(step, turn, outputs) : { outputs };
   }
 
