@@ -47,6 +47,7 @@ const values = only({
   existingSecret: string(),
   settings: only(Object.fromEntries(ownSettings)),
   env: z.record(string().regex(/^[A-Za-z_]\w*$/), z.union([string(), z.number(), boolean()])),
+  nodePackages: z.array(string().min(1)),
   volumes: objects,
   volumeMounts: objects,
   podAnnotations: texts,

@@ -15,6 +15,8 @@ existingSecret: ''
 settings: {}
 # Other variables. For example: OTEL_EXPORTER_OTLP_ENDPOINT: http://collector:4318
 env: {}
+# Node packages that every pod installs as it starts. Pin each, as in my-nodes@1.2.0. `env` may set npm_config_registry.
+nodePackages: []
 # For all services: certificates, files that a MILLRACE_*_FILE in `env` names, or shared folders.
 volumes: []
 volumeMounts: []

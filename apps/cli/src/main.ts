@@ -1,7 +1,7 @@
 import { enableCompileCache } from 'node:module';
 import { Command, InvalidArgumentError, Option } from 'commander';
 import type { Counts } from './cluster/cluster.ts';
-import { addWorkflowCommands } from './commands.ts';
+import { addNodeCommands, addWorkflowCommands } from './commands.ts';
 import { runUntilStopped } from './lifetime.ts';
 import type { Role } from './services/index.ts';
 
@@ -65,5 +65,6 @@ program.command('member <role> <replica>', { hidden: true }).action((role: Role,
 });
 
 addWorkflowCommands(program);
+addNodeCommands(program);
 
 await program.parseAsync();

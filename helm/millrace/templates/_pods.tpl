@@ -7,6 +7,7 @@ capabilities: { drop: [ALL] }
 {{/* The variables of every service. */}}
 {{- define "millrace.env" -}}
 {{- $plain := dict "MILLRACE_HOST" "0.0.0.0" "MILLRACE_PORT" "5678" "MILLRACE_METRICS_PORT" "9464" }}
+{{- if .Values.nodePackages }}{{ $_ := set $plain "MILLRACE_NODES_DIR" "/tmp/node-packages" }}{{ end }}
 {{- $secret := list "MILLRACE_API_KEY" "MILLRACE_ENCRYPTION_KEY" }}
 {{- if not .Values.mongodb.enabled }}{{ $secret = append $secret "MILLRACE_MONGO_URL" }}{{ end }}
 {{- if not .Values.nats.enabled }}{{ $secret = append $secret "MILLRACE_NATS_URL" }}{{ end }}

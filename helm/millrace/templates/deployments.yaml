@@ -1,3 +1,5 @@
+{{- $image := printf "%s:%v" .Values.image.repository (default .Chart.AppVersion .Values.image.tag) | quote }}
+{{- $mounts := prepend .Values.volumeMounts (dict "name" "tmp" "mountPath" "/tmp") | toJson }}
 {{- range $role := list "gateway" "orchestrator" "worker" }}
 {{- $labels := include "millrace.labels" (list $ $role) }}
 {{- $own := get $.Values $role }}
@@ -46,9 +48,22 @@ spec:
           labelSelector:
             matchLabels: {{- $labels | nindent 14 }}
         {{- end }}
+      {{- with $.Values.nodePackages }}
+      initContainers:
+        - name: node-packages
+          image: {{ $image }}
+          imagePullPolicy: {{ $.Values.image.pullPolicy }}
+          args: {{ concat (list "node" "install") . | toJson }}
+          env:
+            {{- include "millrace.env" $ | trim | nindent 12 }}
+            - { name: npm_config_cache, value: /tmp/npm }
+          resources: {{ toJson $own.resources }}
+          securityContext: {{- include "millrace.restricted" $ | nindent 12 }}
+          volumeMounts: {{ $mounts }}
+      {{- end }}
       containers:
         - name: {{ $role }}
-          image: {{ printf "%s:%v" $.Values.image.repository (default $.Chart.AppVersion $.Values.image.tag) | quote }}
+          image: {{ $image }}
           args: [{{ $role }}]
           imagePullPolicy: {{ $.Values.image.pullPolicy }}
           env: {{- include "millrace.env" $ | trim | nindent 12 }}
@@ -80,7 +95,7 @@ spec:
           {{- end }}
           resources: {{ toJson $own.resources }}
           securityContext: {{- include "millrace.restricted" $ | nindent 12 }}
-          volumeMounts: {{ prepend $.Values.volumeMounts (dict "name" "tmp" "mountPath" "/tmp") | toJson }}
+          volumeMounts: {{ $mounts }}
       volumes: {{ prepend $.Values.volumes (dict "name" "tmp" "emptyDir" dict) | toJson }}
 ---
 apiVersion: policy/v1

@@ -11,10 +11,14 @@ import type { Outbound } from '@millrace/outbound';
 import { type JsonObject, messageOf, type WorkflowNode } from '@millrace/workflow';
 import type { Catalog } from './catalog.ts';
 
+export type CredentialSource = Pick<Catalog, 'credentialOf' | 'credentialTypes'> & {
+  grants: Pick<Catalog['grants'], 'accessToken'>;
+};
+
 /** Joins a node's credentials to the clients of this process, in whichever service the node's code runs. */
 export class NodeOutside implements Outside {
   constructor(
-    private readonly catalog: Catalog,
+    private readonly catalog: CredentialSource,
     private readonly outbound: Outbound,
     private readonly node: Pick<WorkflowNode, 'credentials'>,
     private readonly signal?: AbortSignal,

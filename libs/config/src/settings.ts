@@ -23,6 +23,7 @@ export const settings = z.object({
   port: port.default(5678).describe('Webhooks and the API. An orchestrator or a worker serves only its health here.'),
   metricsPort: port.optional().describe('Serves `/metrics`. Off when unset.'),
   dataDir: z.string().default('.millrace').describe('Where `start` and `cluster` keep their data and keys.'),
+  nodesDir: z.string().optional().describe('Where node packages are installed. Default: `nodes` in the data folder.'),
   publicUrl: z
     .url({ protocol: /^https?$/ })
     .transform((url) => url.replace(/\/+$/, ''))

@@ -14,6 +14,8 @@ export interface Traits {
   outputs?: number;
   /** For the editor. An output without one has no label. */
   outputNames?: string[];
+  /** For the editor: an input item that reaches no output has matched nothing. */
+  mayDrop?: boolean;
   /** For the editor. Default: 1, and none for a trigger. */
   inputs?: number;
   /** Whether a run touches the outside world. */

@@ -38,3 +38,18 @@ export async function unpackDebianPackage(aptGet: string, name: string, folder: 
   await run('dpkg-deb', ['--extract', ...archives, folder], { cwd: work });
   await rm(work, { recursive: true });
 }
+
+/** The same for the system's own build of a package, with what it depends on and the system lacks. */
+export async function unpackWithDependencies(aptGet: string, name: string, folder: string): Promise<void> {
+  const work = `${folder}-apt`;
+  for (const each of ['lists', 'archives']) await mkdir(join(work, each, 'partial'), { recursive: true });
+  const options = [`Dir::State::lists=${join(work, 'lists')}`, `Dir::Cache=${work}`, 'Debug::NoLocking=1'].flatMap(
+    (option) => ['-o', option],
+  );
+  await run(aptGet, [...options, '-qq', 'update']);
+  await run(aptGet, [...options, '-qq', 'install', '--download-only', '--no-install-recommends', name]);
+  for (const file of await readdir(join(work, 'archives'))) {
+    if (file.endsWith('.deb')) await run('dpkg-deb', ['--extract', join(work, 'archives', file), folder]);
+  }
+  await rm(work, { recursive: true });
+}

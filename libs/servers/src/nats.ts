@@ -1,9 +1,5 @@
-import { once } from 'node:events';
-import { connect } from 'node:net';
 import { unpackDebianPackage } from './debian.ts';
-import { LOOPBACK, type ServerKind } from './server.ts';
-
-const GREETING_LIMIT_MS = 2000;
+import { LOOPBACK, type ServerKind, untilGreeted } from './server.ts';
 
 export const NATS: ServerKind = {
   program: {
@@ -16,10 +12,5 @@ export const NATS: ServerKind = {
   image: 'nats:2.10',
   arguments: ({ host, port, folder }) => ['--jetstream', `--addr=${host}`, `--port=${port}`, `--store_dir=${folder}`],
   url: (port) => `nats://${LOOPBACK}:${port}`,
-
-  /** The server speaks first. */
-  async probe(port) {
-    const socket = connect(port, LOOPBACK);
-    await once(socket, 'data', { signal: AbortSignal.timeout(GREETING_LIMIT_MS) }).finally(() => socket.destroy());
-  },
+  probe: untilGreeted,
 };

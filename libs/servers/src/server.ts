@@ -1,7 +1,7 @@
-import { spawn } from 'node:child_process';
+import { spawn, type SpawnOptions } from 'node:child_process';
 import { once } from 'node:events';
 import { closeSync, mkdirSync, openSync } from 'node:fs';
-import { type AddressInfo, createServer } from 'node:net';
+import { type AddressInfo, connect, createServer } from 'node:net';
 import { basename } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Child } from './child.ts';
@@ -11,13 +11,22 @@ export const LOOPBACK = '127.0.0.1';
 /** MongoDB may have a journal to replay. */
 const START_LIMIT_MS = 120_000;
 const PROBE_PAUSE_MS = 50;
+const GREETING_LIMIT_MS = 2000;
 
-/** What differs between NATS and MongoDB. */
+export interface Place {
+  host: string;
+  port: number;
+  folder: string;
+}
+
+/** What differs between servers. */
 export interface ServerKind {
   program: Program;
   /** For tests, where there is a container engine. Its entry point takes the same arguments as the program. */
-  image: string;
-  arguments(place: { host: string; port: number; folder: string }): string[];
+  image?: string;
+  /** Makes what the server needs in a new folder. Gives the user or the environment to run it with. */
+  prepare?(place: Place, executable: string): Promise<SpawnOptions | void>;
+  arguments(place: Place): string[];
   url(port: number): string;
   /** Sets up what a new server lacks, and fails until the server can be used. */
   probe(port: number): Promise<void>;
@@ -29,6 +38,12 @@ export async function freePort(): Promise<number> {
   const { port } = server.address() as AddressInfo;
   await once(server.close(), 'close');
   return port;
+}
+
+/** The probe of a server that speaks first. */
+export async function untilGreeted(port: number): Promise<void> {
+  const socket = connect(port, LOOPBACK);
+  await once(socket, 'data', { signal: AbortSignal.timeout(GREETING_LIMIT_MS) }).finally(() => socket.destroy());
 }
 
 export async function untilUsable(kind: ServerKind, port: number, isRunning = (): boolean => true): Promise<void> {
@@ -53,6 +68,7 @@ export interface LocalServer {
 export async function prepareServer(kind: ServerKind, folder: string, logFile: string): Promise<LocalServer> {
   const executable = await provideProgram(kind.program);
   const port = await freePort();
+  const options = await kind.prepare?.({ host: LOOPBACK, port, folder }, executable);
   return {
     url: kind.url(port),
 
@@ -61,6 +77,7 @@ export async function prepareServer(kind: ServerKind, folder: string, logFile: s
       const log = openSync(logFile, 'a');
       // In a process group of its own, so that a Ctrl-C does not end it before its clients.
       const process = spawn(executable, kind.arguments({ host: LOOPBACK, port, folder }), {
+        ...options,
         detached: true,
         stdio: ['ignore', log, log],
       });

@@ -14,6 +14,8 @@ const ENGINE_LIMIT_MS = 10_000;
 /** An empty server of the test's own. Its URL stays the same throughout. */
 export interface TestServer {
   url: string;
+  /** Where its data is, unless it runs in a container. */
+  folder?: string;
   /** SIGKILL. It stays away until `restart` or `wipe`. */
   kill(): Promise<void>;
   /** Kills it if it runs, and resolves when it is back on the same data. */
@@ -26,6 +28,7 @@ export interface TestServer {
 
 interface Host {
   url: string;
+  folder?: string;
   start(): Promise<void>;
   kill(): Promise<void>;
   erase(): Promise<void>;
@@ -37,6 +40,7 @@ async function asProcess(kind: ServerKind): Promise<Host> {
   let child: Child | undefined;
   return {
     url: server.url,
+    folder,
     start: () => server.ready((child = server.launch())),
     kill: async () => child?.kill(),
     erase: () => rm(folder, { recursive: true, force: true }),
@@ -47,7 +51,7 @@ async function asContainer(kind: ServerKind): Promise<Host> {
   const { GenericContainer } = await import('testcontainers');
   // The same port inside and out: a replica set knows its member by that address.
   const port = await freePort();
-  const definition = new GenericContainer(kind.image)
+  const definition = new GenericContainer(kind.image!)
     .withCommand(kind.arguments({ host: '0.0.0.0', port, folder: '/data/db' }))
     .withExposedPorts({ container: port, host: port });
   let container: StartedTestContainer | undefined;
@@ -76,12 +80,16 @@ function engineAnswers(): Promise<boolean> {
   );
 }
 
-async function startServer(kind: ServerKind): Promise<TestServer> {
-  const host = !findProgram(kind.program) && (await engineAnswers()) ? await asContainer(kind) : await asProcess(kind);
+export async function startServer(kind: ServerKind): Promise<TestServer> {
+  const host =
+    kind.image && !findProgram(kind.program) && (await engineAnswers())
+      ? await asContainer(kind)
+      : await asProcess(kind);
   const stop = (): Promise<void> => host.kill().then(() => host.erase());
   await host.start();
   return {
     url: host.url,
+    folder: host.folder,
     kill: () => host.kill(),
     restart: () => host.kill().then(() => host.start()),
     wipe: () => stop().then(() => host.start()),
@@ -94,3 +102,5 @@ export const startMongo = (): Promise<TestServer> => startServer(MONGO);
 export const startNats = (): Promise<TestServer> => startServer(NATS);
 export const startMinio = (): Promise<TestServer> => startServer(MINIO);
 export { MINIO_LOGIN } from './minio.ts';
+export * from './data-stores.ts';
+export * from './protocols.ts';

@@ -3,7 +3,7 @@ import type { Stage } from '@millrace/rehearsal';
 import { Sandbox } from '@millrace/sandbox';
 import { z } from 'zod';
 import { SANDBOX_DIRECTORY } from '../installation.ts';
-import { NODE_TYPES } from './project.ts';
+import { NODE_TYPES } from '../node/installed-types.ts';
 
 /** As `n8n export:credentials --decrypted` writes them. */
 export const credentialList = z.array(

@@ -5,11 +5,12 @@ import { retry, Sampler } from '@millrace/concurrency';
 import { CONFIG, type Config, MEBIBYTE } from '@millrace/config';
 import { Cipher } from '@millrace/credentials';
 import { Bus, InProcessBus } from '@millrace/messaging';
-import { builtInNodes } from '@millrace/nodes';
 import { Outbound } from '@millrace/outbound';
 import { type BucketSettings, INSTALLATION_KEY, openMongo, openSqlite, Storage } from '@millrace/storage';
 import { Log, Metrics, Tracing } from '@millrace/telemetry';
 import { type DynamicModule, Module } from '@nestjs/common';
+import { SQLITE_THREAD } from '../installation.ts';
+import { allNodes } from '../node/packages.ts';
 
 // The only place that knows which store and which transport the services run on.
 
@@ -73,10 +74,14 @@ export async function openPlatform(name: PlatformName, service: string, config: 
   const bucket = config.s3Bucket ? { bucket: config.s3Bucket, endpoint: config.s3Endpoint } : undefined;
   const isEmbedded = name === 'embedded';
   const storage = await (isEmbedded
-    ? openSqlite(join(config.dataDir, 'millrace.sqlite'), bucket)
+    ? openSqlite(join(config.dataDir, 'millrace.sqlite'), bucket, SQLITE_THREAD)
     : openMongoPatiently(config.mongoUrl!, bucket, log));
   const cipher = new Cipher(config.encryptionKey, config.otherEncryptionKeys);
-  const catalog = new Catalog(storage.documents, builtInNodes, cipher);
+  const catalog = new Catalog(
+    storage.documents,
+    await allNodes(config, (message) => log.error(message, undefined)),
+    cipher,
+  );
   try {
     await catalog.keyCheck.require();
     const bus = isEmbedded ? new InProcessBus(config.workerSlots) : await openNats(config, storage, log);

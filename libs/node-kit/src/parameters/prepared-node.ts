@@ -1,9 +1,18 @@
 import { compileTemplate, evaluateTemplates, type RunScope, type SlowPath } from '@millrace/expressions';
-import { type JsonObject, NodeError, type WorkflowNode } from '@millrace/workflow';
+import { type JsonObject, messageOf, NodeError, type WorkflowNode } from '@millrace/workflow';
 import type { NodeType, Traits } from '../node-type.ts';
 import { ParameterReader } from './reader.ts';
 import type { Tree } from './tree.ts';
 import { isExpression, Level } from './visibility.ts';
+
+/** A fault in one package's code must not keep a workflow from being read. */
+function traitsOf(type: NodeType, parameters: JsonObject, version: number): Traits {
+  try {
+    return type.traits?.(parameters, version) ?? {};
+  } catch (error) {
+    return { problems: [`The node type "${type.description.name}" has failed: ${messageOf(error)}`] };
+  }
+}
 
 /** A workflow's node together with its type, read and compiled once for each workflow version. */
 export class PreparedNode {
@@ -28,7 +37,7 @@ export class PreparedNode {
       this.#tree = reader.read(new Level(type.description.properties, node.parameters, node.typeVersion));
       this.#templates = reader.templates;
       // A node may trust its parameters, so it is not asked about ones that were refused.
-      if (reader.problems.length === 0) this.traits = type.traits?.(this.parameters, node.typeVersion) ?? {};
+      if (reader.problems.length === 0) this.traits = traitsOf(type, this.parameters, node.typeVersion);
       this.problems.push(...reader.problems, ...(this.traits.problems ?? []));
     }
   }
