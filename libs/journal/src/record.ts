@@ -57,7 +57,8 @@ export interface End {
   kind: 'end';
   status: FinalStatus;
   /** Why it did not succeed, in short. */
-  error?: { message: string; node?: string };
+  /** `origin` is the node of a sub-workflow where it began. */
+  error?: { message: string; node?: string; origin?: string };
   /** The workflow's settings say to keep nothing of it. */
   discard?: true;
 }

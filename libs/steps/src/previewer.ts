@@ -44,11 +44,14 @@ export class Previewer {
     const last = (execution && (await storage.lastRecord(execution))) || (await this.#emptyJournal(workflow));
     const journal = new StepJournal(storage, this.#cache, last.journal, last.seq + 1, last);
     const job = newJob(0, workflow.id, node);
-    job.lastRun = await lastRunIn(journal);
+    job.lastRun = await lastRunIn(journal, request.job ?? 0);
     await recallRuns(job, journal, () => true);
     for (const [pinned, items] of pinsOf(document)) addPin(job, journal, workflow, pinned, items);
 
     const source = await deliveryTo(job, journal, workflow, workflow.graph.incoming(node), request.run);
+    // `$runIndex` is that of the run that is previewed, and not of one more.
+    const own = job.nodes[memoryKey(node)];
+    if (own) own.runs = Math.min(request.run, own.runs - 1);
     const attempt = beginAttempt({ node, sources: source ? [source] : [] });
     const previous = { ...last, origin: { ...last.origin, isTest: true as const } };
     const cursor = { jobs: [job], jobsStarted: 0, nodeRuns: 0 };
@@ -92,10 +95,10 @@ function previewOf(value: unknown): Preview {
   return { json: json.length > LARGEST_VALUE ? JSON.stringify(`${json.slice(0, LARGEST_VALUE)}…`) : json };
 }
 
-async function lastRunIn(journal: StepJournal): Promise<number | undefined> {
+async function lastRunIn(journal: StepJournal, job: number): Promise<number | undefined> {
   for (let seq = journal.seq - 1; seq >= 0; seq--) {
     const { entries } = await journal.body(seq);
-    const index = entries.findLastIndex((entry) => entry.kind === 'run' && entry.job === 0 && !entry.error);
+    const index = entries.findLastIndex((entry) => entry.kind === 'run' && entry.job === job && !entry.error);
     if (index !== -1) return entryRef(seq, index);
   }
   return undefined;

@@ -6,7 +6,7 @@ import { parseJson, type WorkflowNode } from '@millrace/workflow';
 import { Body, Controller, Delete, Get, HttpCode, Param, Post, Res } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import { ApiError } from '../api-error.ts';
-import { Executions } from '../executions/executions.ts';
+import { Jobs } from '../executions/jobs.ts';
 import { Lookups } from '../node-types/lookups.ts';
 import * as answers from '../reference/editing-answers.ts';
 import { Operation } from '../reference/operation.ts';
@@ -54,7 +54,7 @@ export class ManualRunsController {
   constructor(
     private readonly bus: Bus,
     private readonly workflows: Workflows,
-    private readonly executions: Executions,
+    private readonly jobs: Jobs,
     private readonly runs: ManualRuns,
     private readonly listeners: Listeners,
     private readonly samples: Samples,
@@ -113,12 +113,14 @@ export class ManualRunsController {
   @HttpCode(200)
   @Operation("Evaluate expressions as a node of the draft would, on an execution's data or on pins", answers.previews)
   async evaluate(@Param('id') id: string, @Body({ schema: expressionsBody }) body: ExpressionsBody): Promise<object> {
-    const { node, executionId: execution, item, run } = body;
+    const { node, executionId, item, run } = body;
     requireNodes((await this.runs.draft(id)).workflow, [node]);
-    if (execution && (await this.executions.get(execution)).workflowId !== id)
-      throw new ApiError(400, 'invalid', `The execution ${execution} is of another workflow`);
+    const found = executionId === undefined ? undefined : await this.jobs.find(executionId);
+    if (found && found.workflow.snapshot.workflowId !== id)
+      throw new ApiError(400, 'invalid', `The execution ${executionId} is of another workflow`);
     const expressions = body.expressions.map((each) => (typeof each === 'string' ? each : probeFor(node, each)));
-    const previews = await this.bus.preview({ workflowId: id, node, execution, expressions, item, run });
+    const { journal: execution, job } = found ?? {};
+    const previews = await this.bus.preview({ workflowId: id, node, execution, job, expressions, item, run });
     return { data: previews.map(previewView) };
   }
 

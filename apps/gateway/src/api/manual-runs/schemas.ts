@@ -23,7 +23,8 @@ export const sampleBody = z.union([z.strictObject({ items }), z.strictObject({ e
 
 export const expressionsBody = z.strictObject({
   node: z.string(),
-  executionId: executionId.optional(),
+  /** Or the id of a nested job, when the draft is of a sub-workflow. */
+  executionId: jobIdSchema.optional(),
   /** A parameter's text, such as `={{ $json.id }}`, or the value of a `filter` parameter. */
   expressions: z.array(z.union([z.string().max(100_000), z.looseObject({})])).max(50),
   item: z.int().min(0).default(0),
