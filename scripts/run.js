@@ -11,6 +11,7 @@ const TASKS = {
   build: { needsBuild: true },
   millrace: { needsBuild: true, node: ['--no-node-snapshot', 'dist/main.js'] },
   bench: { needsBuild: true, node: ['test/bench/compare.ts'] },
+  'bench:editor': { needsBuild: true, node: ['test/bench/editor.ts'] },
   jest: { node: JEST },
   lint: { node: ['node_modules/oxlint/bin/oxlint', '--type-aware', '--deny-warnings'] },
   typecheck: { node: ['node_modules/typescript7/bin/tsc', '--build', '--force', '.', 'apps/editor'] },

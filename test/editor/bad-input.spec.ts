@@ -154,11 +154,6 @@ test('the first load of a canvas is under 500 kB and 20 requests, all to the gat
   const answer = await page.goto('/workflow/clinicRouter0001', { waitUntil: 'networkidle' });
   await page.getByRole('button', { name: 'Run workflow' }).waitFor();
   const loaded = await Promise.all(requests);
-  console.log(
-    loaded.length,
-    loaded.reduce((sum, { bytes }) => sum + bytes, 0),
-    loaded,
-  );
   expect(loaded.filter(({ url }) => !url.startsWith(instance().url))).toEqual([]);
   expect(loaded.length).toBeLessThan(20);
   expect(loaded.reduce((sum, { bytes }) => sum + bytes, 0)).toBeLessThan(500_000);

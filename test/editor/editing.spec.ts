@@ -25,7 +25,10 @@ test('a workflow is built, run and published by keyboard alone', async () => {
   };
   const tabTo = async (name: string) => {
     const isThere = () =>
-      editor.page.locator(':focus').evaluate((each, wanted) => (each.ariaLabel ?? each.textContent) === wanted, name);
+      editor.page.evaluate(
+        (wanted) => (document.activeElement!.ariaLabel ?? document.activeElement!.textContent) === wanted,
+        name,
+      );
     for (let left = 40; left > 0 && !(await isThere()); left--) await editor.keys('Tab');
     expect(await isThere()).toBe(true);
   };

@@ -139,7 +139,7 @@ test('find one failed event among 10,000, mend the workflow, and retry all that 
   const { page } = editor;
   await page.getByRole('searchbox').fill('body.id=ap4');
   await page.waitForURL(/q=body/);
-  const row = page.getByRole('row', { name: /No team takes urgent visits/ });
+  const row = page.getByRole('row', { name: /Visits: Check: No team takes urgent visits/ });
   await row.waitFor();
   expect(await page.getByRole('row').count()).toBe(2);
   await row.getByRole('link').click();

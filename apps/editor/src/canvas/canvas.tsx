@@ -81,7 +81,7 @@ export function Canvas({ diagram, facts, standings, selected, onSelect, onOpen, 
       const before = new Map(shown.map((edge) => [edge.id, edge]));
       return flowEdges(diagram, standings).map((edge) => {
         const old = before.get(edge.id);
-        return old && old.data!.items === edge.data!.items ? old : edge;
+        return old && String(old.data!.sent) === String(edge.data!.sent) ? old : edge;
       });
     });
   }, [diagram, standings]);

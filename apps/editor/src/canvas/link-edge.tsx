@@ -9,7 +9,8 @@ const DETOUR = 104;
 
 export const LinkEdge = memo(function LinkEdge(props: EdgeProps<FlowEdge>): ReactNode {
   const { id, data, selected, sourceX, sourceY, targetX, targetY } = props;
-  const { link, items } = data!;
+  const { link, sent = [] } = data!;
+  const items = sent[link.output];
   const editing = use(EditingContext);
   const [hovered, setHovered] = useState(false);
   const [path, x, y] =
@@ -23,7 +24,7 @@ export const LinkEdge = memo(function LinkEdge(props: EdgeProps<FlowEdge>): Reac
       onPointerLeave={() => setHovered(false)}
     >
       <BaseEdge path={path} />
-      {!!items && (
+      {!!items && sent.length === 1 && (
         <text x={x} y={y} dy="0.35em" textAnchor="middle" className="link-count">
           {itemsLabel(items)}
         </text>

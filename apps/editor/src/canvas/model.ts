@@ -49,7 +49,7 @@ export type NodeData = {
 };
 
 export type FlowNode = Node<NodeData>;
-export type FlowEdge = Edge<{ link: Link; items?: number }>;
+export type FlowEdge = Edge<{ link: Link; sent?: number[] }>;
 
 export const itemsLabel = (items: number): string => `${compact(items)} ${items === 1 ? 'item' : 'items'}`;
 
@@ -92,7 +92,7 @@ export function flowEdges({ connections }: Diagram, standings: ReadonlyMap<strin
     target: link.to,
     targetHandle: String(link.input),
     ariaLabel: `From ${link.from} to ${link.to}`,
-    data: { link, items: link.kind === 'main' ? standings.get(link.from)?.sent?.[link.output] : undefined },
+    data: { link, sent: link.kind === 'main' ? standings.get(link.from)?.sent : undefined },
   }));
 }
 

@@ -27,6 +27,17 @@ function Badge({ standing: { running, failed, mark, runs = 0 } }: NodeData): Rea
   );
 }
 
+/** The count of a lone output stands on its connection, if it has one. */
+function PortName({ name, items, open }: { name?: string; items?: number; open: boolean }): ReactNode {
+  if (name === undefined) return open && !!items && <span className="port-name">{itemsLabel(items)}</span>;
+  return (
+    <span className="port-name">
+      <span className="clipped">{name}</span>
+      {!!items && <strong>{compact(items)}</strong>}
+    </span>
+  );
+}
+
 function Tools({ node: { name, disabled } }: NodeData): ReactNode {
   const editing = use(EditingContext)!;
   return (
@@ -97,10 +108,11 @@ export const StepNode = memo(
         {outputs.map(({ name, open }, output) => (
           <div key={output} className="port" style={{ top: top(output, outputs.length) }}>
             <Handle id={String(output)} type="source" position={Position.Right} />
-            {outputs.length > 1 && <span className="port-name">{name || output}</span>}
-            {open && !!standing.sent?.[output] && (
-              <span className="port-name">{itemsLabel(standing.sent[output])}</span>
-            )}
+            <PortName
+              name={outputs.length > 1 ? name || `Output ${output}` : undefined}
+              items={standing.sent?.[output]}
+              open={open}
+            />
             {open && editing && (
               <button
                 type="button"

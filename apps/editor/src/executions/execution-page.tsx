@@ -28,6 +28,9 @@ import type { Span } from './timeline.tsx';
 const REFRESH_MS = 1000;
 const NOTHING: Diagram = { nodes: [], connections: {} };
 
+/** A version's id begins with its number. */
+const versionNumber = (id: string): number => Number.parseInt(id.slice(0, 8), 16);
+
 function standingsOf(job: JobRuns | undefined): Map<string, Standing> {
   const standings = new Map<string, Standing>();
   for (const { node, outputs, error, pinned } of job?.runs ?? []) {
@@ -47,7 +50,7 @@ function Details({ execution, job, fault }: { execution: Execution; job: Job; fa
     'Started by': words(mode),
     Took: elapsed(execution),
     Size: bytes(jsonSizeBytes),
-    Version: <span title={job.workflowVersionId}>{job.workflowVersionId.slice(0, 8).replace(/^0+(?=.)/, '')}</span>,
+    Version: <span title={job.workflowVersionId}>{versionNumber(job.workflowVersionId)}</span>,
     'Retry of': link(retryOf),
     'Mended by': link(retrySuccessId),
   };
@@ -55,7 +58,7 @@ function Details({ execution, job, fault }: { execution: Execution; job: Job; fa
     <>
       {cause && (
         <Notice tone="error">
-          <Cause failedNode={fault.node ?? failedNode} cause={cause} />
+          <Cause failedNode={failedNode} cause={cause} />
           {fault.jobId !== id && (
             <p className="muted">
               In {everyJob(execution.jobs![0]!).find((each) => each.id === fault.jobId)?.workflowName}

@@ -108,9 +108,9 @@ function Parameter(props: Props<Property>): ReactNode {
     case 'assignmentCollection':
       return group(<Assignments {...props} />);
     case 'resourceMapper':
-      return group(<Mapper {...props} />);
+      return group(<Mapper {...props} property={property} />);
     case 'resourceLocator':
-      return <Locator {...props} />;
+      return <Locator {...props} property={property} />;
     default: {
       const scalar = property as Parameters<typeof ScalarField>[0]['property'];
       if (!('typeOptions' in property && property.typeOptions?.multipleValues)) {

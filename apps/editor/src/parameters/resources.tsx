@@ -1,4 +1,4 @@
-import type { Property } from '@millrace/node-kit/description';
+import type { StructureProperty } from '@millrace/node-kit/description';
 import { isObject } from '@millrace/workflow';
 import { Plus, X } from 'lucide-react';
 import type { ReactNode } from 'react';
@@ -13,7 +13,7 @@ import { PickButton, PickControl, WORKFLOWS } from './pick-lists.tsx';
 import { listOf, omit, type Values, valuesOf } from './rows.tsx';
 import { asText, type Control, ValueField } from './value-field.tsx';
 
-type Props = Control & { property: Property; tools?: ReactNode };
+type Props = Control & { property: StructureProperty; tools?: ReactNode };
 
 const CALLS_WORKFLOW = /\.executeWorkflow$/;
 
@@ -31,9 +31,7 @@ function useCallee(): Workflow | undefined {
 /** Names something elsewhere: by a choice from a list, or by its id, name or URL. */
 export function Locator({ property, label, value, onChange, tools }: Props): ReactNode {
   const { node } = useNodeForm();
-  const { pickList = CALLS_WORKFLOW.test(node.type) ? WORKFLOWS : undefined, modes } = property as Property & {
-    modes?: string[];
-  };
+  const { pickList = CALLS_WORKFLOW.test(node.type) ? WORKFLOWS : undefined, modes } = property;
   const name = useCallee()?.name ?? asText(valuesOf(value).cachedResultName);
   const modeOf = (text: string): string => (/^https?:/.test(text) ? 'url' : modes?.includes('name') ? 'name' : 'id');
   return (

@@ -15,7 +15,7 @@ type Scalar = ScalarProperty | JsonProperty | OptionsProperty;
 function languageOf(property: Scalar): Language | undefined {
   if (property.type === 'json') return 'json';
   if (property.type !== 'string') return undefined;
-  if (property.evaluation === 'embedded') return 'template';
+  if (property.evaluation === 'embedded' || property.evaluation === 'pieces') return 'template';
   if (property.evaluation !== 'never') return undefined;
   if (/^python/i.test(property.name)) return 'python';
   return /code$/i.test(property.name) ? 'javascript' : /^json/.test(property.name) ? 'json' : undefined;

@@ -22,6 +22,7 @@ import { addText } from './clipboard.ts';
 import { commandsOf, KeysDialog } from './commands.tsx';
 import { useFindings } from './findings.tsx';
 import { SavingBanner, SavingLabel } from './saving-state.tsx';
+import { TriggerFaults } from './trigger-faults.tsx';
 import { DependenciesDialog, DetailsDialog, SettingsDialog } from './workflow-dialogs.tsx';
 
 function WorkflowMenu(): ReactNode {
@@ -121,6 +122,7 @@ export function BenchHeader(): ReactNode {
         <WorkflowMenu />
       </header>
       <SavingBanner />
+      <TriggerFaults />
     </>
   );
 }
