@@ -78,14 +78,16 @@ export class Suspect {
   }
 }
 
+function collect(texts: Text[], value: unknown, parameter: string, key: string, holder: Text['holder']): void {
+  if (typeof value === 'string') {
+    if (value) texts.push({ parameter, key, text: value, holder });
+  } else if (Array.isArray(value))
+    value.forEach((each, at) => collect(texts, each, `${parameter}[${at}]`, key, holder));
+  else if (isObject(value)) for (const name in value) collect(texts, value[name], `${parameter}.${name}`, name, value);
+}
+
 export function textsIn(parameters: Record<string, unknown>): Text[] {
   const texts: Text[] = [];
-  const visit = (value: unknown, parameter: string, key: string, holder: Text['holder']): void => {
-    if (typeof value === 'string') {
-      if (value) texts.push({ parameter, key, text: value, holder });
-    } else if (Array.isArray(value)) value.forEach((each, at) => visit(each, `${parameter}[${at}]`, key, holder));
-    else if (isObject(value)) for (const name in value) visit(value[name], `${parameter}.${name}`, name, value);
-  };
-  for (const name in parameters) visit(parameters[name], name, name, parameters);
+  for (const name in parameters) collect(texts, parameters[name], name, name, parameters);
   return texts;
 }

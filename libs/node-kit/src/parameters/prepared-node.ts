@@ -1,4 +1,4 @@
-import { compileTemplate, evaluateTemplates, type RunScope, type SlowPath } from '@millrace/expressions';
+import { compileTemplate, evaluateTemplates, type RunScope, type SlowPath, type Template } from '@millrace/expressions';
 import { type JsonObject, messageOf, NodeError, type WorkflowNode } from '@millrace/workflow';
 import type { NodeType, Traits } from '../node-type.ts';
 import { ParameterReader } from './reader.ts';
@@ -21,6 +21,7 @@ export class PreparedNode {
   readonly problems: string[] = [];
   readonly #tree: Tree;
   readonly #templates: ParameterReader['templates'] = [];
+  #compiled: { template: Template; parameter: string }[] | undefined;
 
   constructor(
     readonly node: WorkflowNode,
@@ -51,7 +52,11 @@ export class PreparedNode {
   async evaluate(scope: RunScope, indexes: number[], slowPath: SlowPath): Promise<(index: number) => unknown> {
     const { typed, fill } = this.#tree;
     if (!fill) return () => typed;
-    const columns = await evaluateTemplates(this.#templates, scope, indexes, slowPath);
+    this.#compiled ??= this.#templates.map(({ source, style, parameter }) => ({
+      template: compileTemplate(source, style),
+      parameter,
+    }));
+    const columns = await evaluateTemplates(this.#compiled, scope, indexes, slowPath);
     const first = indexes[0] ?? 0;
     if (indexes.every((index, row) => index === first + row)) return (index) => fill(columns, index - first);
     const rows = new Map(indexes.map((index, row) => [index, row]));

@@ -1,4 +1,4 @@
-import { compileTemplate, split, type Template } from '@millrace/expressions';
+import { compileTemplate, split } from '@millrace/expressions';
 import { isObject, messageOf, NodeError } from '@millrace/workflow';
 import type { FixedCollectionProperty, Property } from '../description.ts';
 import { type Coerce, optionCoercion, scalarCoercion, toText, unchanged } from './coerce.ts';
@@ -9,14 +9,15 @@ type Style = 'text' | 'json';
 
 /** Reads one node's parameters against its description, collecting its expressions and whatever must be refused. */
 export class ParameterReader {
-  readonly templates: { template: Template; parameter: string }[] = [];
+  /** Not yet compiled: most readers of a node never run it. */
+  readonly templates: { source: string; style: Style; parameter: string }[] = [];
   readonly problems: string[] = [];
 
   read(level: Level, path = '', withDefaults = true): Tree {
-    const declared = new Set(level.properties.map(({ name }) => name));
+    const declared = level.byName;
     this.#refuseUnknown(level.given, declared, path);
     const entries: [string, Tree][] = [];
-    for (const name of declared) {
+    for (const name of declared.keys()) {
       const property = level.shown(name);
       const given = level.given[name];
       if (!property || (given === undefined && !withDefaults)) continue;
@@ -28,7 +29,7 @@ export class ParameterReader {
     return objectTree(entries);
   }
 
-  #refuseUnknown(given: Record<string, unknown>, declared: Set<string>, path: string): void {
+  #refuseUnknown(given: Record<string, unknown>, declared: Pick<Set<string>, 'has'>, path: string): void {
     for (const [name, value] of Object.entries(given)) {
       const saysNothing = isObject(value) && Object.keys(value).length === 0;
       if (!declared.has(name) && !saysNothing) this.problems.push(`The parameter "${path}${name}" is not supported`);
@@ -135,9 +136,9 @@ export class ParameterReader {
   }
 
   #leaf(value: unknown, parameter: string, coerce: Coerce, style: Style = 'text'): Tree {
-    const template = isExpression(value) ? compileTemplate(value.slice(1), style) : undefined;
-    if (template && template.constant === undefined) {
-      const column = this.templates.push({ template, parameter }) - 1;
+    const source = isExpression(value) ? value.slice(1) : undefined;
+    if (source !== undefined && split(source).codes.length > 0) {
+      const column = this.templates.push({ source, style, parameter }) - 1;
       return {
         typed: value,
         fill: (columns, row) => {
@@ -148,7 +149,7 @@ export class ParameterReader {
       };
     }
     try {
-      return { typed: coerce(template ? template.constant : value) };
+      return { typed: coerce(source === undefined ? value : compileTemplate(source, style).constant) };
     } catch (error) {
       this.problems.push(messageOf(error));
       return { typed: value };

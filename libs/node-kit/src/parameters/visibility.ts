@@ -4,8 +4,12 @@ export function isExpression(value: unknown): value is string {
   return typeof value === 'string' && value.startsWith('=');
 }
 
+const namesakes = new WeakMap<Property[], Map<string, Property[]>>();
+
 /** The properties and given values at one level of a node's parameters. */
 export class Level {
+  /** Several properties may share a name. */
+  readonly byName: ReadonlyMap<string, Property[]>;
   readonly #shown = new Map<string, Property | undefined>();
   readonly #top: Level;
 
@@ -16,6 +20,12 @@ export class Level {
     top?: Level,
   ) {
     this.#top = top ?? this;
+    if (!namesakes.has(properties))
+      namesakes.set(
+        properties,
+        Map.groupBy(properties, ({ name }) => name),
+      );
+    this.byName = namesakes.get(properties)!;
   }
 
   below(properties: Property[], given: Record<string, unknown>): Level {
@@ -29,18 +39,21 @@ export class Level {
       this.#shown.set(name, undefined);
       this.#shown.set(
         name,
-        this.properties.find((property) => property.name === name && this.#isShown(property)),
+        this.byName.get(name)?.find((property) => this.#isShown(property)),
       );
     }
     return this.#shown.get(name);
   }
 
-  #isShown({ displayOptions: { show = {}, hide = {} } = {} }: Property): boolean {
-    const has = ([key, conditions]: [string, Condition[]]): boolean =>
-      [this.#valueOf(key)].flat().some((value) => conditions.some((condition) => meets(value, condition)));
-    // What an expression will give is not known yet, so all that depends on it is kept.
-    const mayHave = (entry: [string, Condition[]]): boolean => isExpression(this.#valueOf(entry[0])) || has(entry);
-    return Object.entries(show).every(mayHave) && !Object.entries(hide).some(has);
+  #isShown({ displayOptions }: Property): boolean {
+    const { show, hide } = displayOptions ?? {};
+    for (const key in show) {
+      const value = this.#valueOf(key);
+      // What an expression will give is not known yet, so all that depends on it is kept.
+      if (!isExpression(value) && !meetsAny(value, show[key]!)) return false;
+    }
+    for (const key in hide) if (meetsAny(this.#valueOf(key), hide[key]!)) return false;
+    return true;
   }
 
   #valueOf(key: string): unknown {
@@ -49,6 +62,11 @@ export class Level {
     const property = this.shown(key);
     return property && (this.given[key] ?? property.default);
   }
+}
+
+function meetsAny(value: unknown, conditions: Condition[]): boolean {
+  if (Array.isArray(value)) return value.some((each) => meetsAny(each, conditions));
+  return conditions.some((condition) => meets(value, condition));
 }
 
 function meets(value: unknown, condition: Condition): boolean {
