@@ -100,7 +100,7 @@ export function consequencesOf(record: JournalRecord): Consequences {
           status: next.status,
           stoppedAt: at,
           failedNode: next.error?.node,
-          failure: next.error && (next.error.origin ? `${next.error.origin}: ` : '') + causeOf(next.error.message),
+          failure: next.error && (next.error.beganIn ? `${next.error.beganIn}: ` : '') + causeOf(next.error.message),
           labels,
           unlisted: next.discard,
         },

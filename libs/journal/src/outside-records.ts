@@ -91,11 +91,15 @@ export function retryRecord(lastCopy: JournalRecord, now: number): JournalRecord
   return recordAfter(lastCopy, 'retry', now, QUEUE);
 }
 
-export function endOf(status: End['status'], message: string, node?: string): End {
+export function endOf(status: End['status'], message: string, node?: string, beganIn?: string): End {
   return {
     kind: 'end',
     status,
-    error: { message: message.slice(0, LONGEST_MESSAGE), node: node?.slice(0, LONGEST_MESSAGE) },
+    error: {
+      message: message.slice(0, LONGEST_MESSAGE),
+      node: node?.slice(0, LONGEST_MESSAGE),
+      ...(beganIn && { beganIn: beganIn.slice(0, LONGEST_MESSAGE) }),
+    },
   };
 }
 

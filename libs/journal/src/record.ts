@@ -57,8 +57,8 @@ export interface End {
   kind: 'end';
   status: FinalStatus;
   /** Why it did not succeed, in short. */
-  /** `origin` is the node of a sub-workflow where it began. */
-  error?: { message: string; node?: string; origin?: string };
+  /** `beganIn` is the node of a sub-workflow where it began. */
+  error?: { message: string; node?: string; beganIn?: string };
   /** The workflow's settings say to keep nothing of it. */
   discard?: true;
 }

@@ -95,8 +95,7 @@ async function endJournal(step: StepState, frame: Frame, ending: Ending): Promis
   } else {
     step.answer(failureReply());
     // The job stays in the cursor, before the node that it did not get past. A retry starts there.
-    end = endOf(ending.status, ending.error.message, ending.node);
-    if (end.error && ending.error.origin) end.error.origin = ending.error.origin.name;
+    end = endOf(ending.status, ending.error.message, ending.node, ending.error.origin?.name);
   }
   return { ...end, discard: workflow.discards(step.previous.origin, ending.status) };
 }
