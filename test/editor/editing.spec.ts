@@ -1,4 +1,6 @@
+import { once } from 'node:events';
 import { readFile } from 'node:fs/promises';
+import { createServer } from 'node:http';
 import { expect, test } from '@jest/globals';
 import { eventually } from '../harness/client.ts';
 import { call, chain, hook, node, set } from '../harness/workflows.ts';
@@ -268,4 +270,46 @@ test('a credential is made from the node that needs it', async () => {
   await eventually(async () => (await stored(id)).nodes[0].credentials);
   await editor.publish();
   expect((await client().post('/webhook/guarded', {}, { 'x-key': 'secret' })).status).toBe(200);
+});
+
+test('an OAuth2 credential is connected by way of its provider', async () => {
+  await using provider = createServer(({ url }, response) => {
+    const { pathname, searchParams: query } = new URL(url!, 'http://127.0.0.1');
+    const back = `${query.get('redirect_uri')}?${new URLSearchParams({ code: 'c', state: query.get('state')! }).toString()}`;
+    if (pathname === '/authorize') response.writeHead(302, { location: back, connection: 'close' }).end();
+    else
+      response.writeHead(200, { 'content-type': 'application/json', connection: 'close' }).end('{"access_token":"t"}');
+  });
+  await once(provider.listen(0, '127.0.0.1'), 'listening');
+  const url = `http://127.0.0.1:${provider.address().port}`;
+  const editor = await visit('/credentials');
+  await editor.press('New credential');
+  await editor.dialog.getByLabel('Type', { exact: true }).selectOption({ label: 'OAuth2' });
+  const fields = {
+    Name: 'Calendar',
+    'Auth URL': `${url}/authorize`,
+    'Access token URL': `${url}/token`,
+    'Client ID': 'id',
+  };
+  for (const [label, text] of Object.entries(fields)) await editor.dialog.getByLabel(label).first().fill(text);
+  await editor.press('Save');
+  const [tab] = await Promise.all([
+    editor.page.context().waitForEvent('page'),
+    editor.page.getByRole('link', { name: 'Sign in with the provider' }).click(),
+  ]);
+  await editor.sees(/connected/i, tab);
+  provider.closeAllConnections();
+});
+
+test('a step forgets results whose execution is gone, and says so', async () => {
+  const id = await client().save([start, set('A', 'a')]);
+  const editor = await visit(`/workflow/${id}`);
+  await editor.runs(() => editor.press('Run workflow'));
+  const execution = await eventually(async () => (await client().executionsOf(id, { status: 'success' }))[0]);
+  await client().api('DELETE', `/executions/${execution.id}`);
+  await editor.open('A');
+  await editor.runs(() => editor.press('Run step'));
+  await editor.sees('no longer stored');
+  await editor.runs(() => editor.press('Run step'));
+  await editor.stands('A', 'ran');
 });

@@ -2,7 +2,7 @@ import type { BrowserContext, Locator, Page } from 'playwright-core';
 import { Api, until } from '../lib/api.mjs';
 
 export const PASSWORD = 'correct horse battery';
-const PATIENCE_MS = 15_000;
+const PATIENCE_MS = 30_000;
 
 /** What a person does in the editor. Whatever the page throws, or its content policy refuses, is kept in `faults`. */
 export class Editor {

@@ -32,6 +32,8 @@ async function look({ page }: Editor, screen: string): Promise<void> {
     );
     for (const size of process.env.SCREENSHOTS ? SIZES : []) {
       await page.setViewportSize(size);
+      // The canvas takes some frames to fit the new size.
+      for (let frame = 0; frame < 4; frame++) await page.evaluate(() => new Promise(requestAnimationFrame));
       await page.screenshot({ path: `${process.env.SCREENSHOTS}/${screen} ${colorScheme} ${size.width}.png` });
     }
   }
@@ -166,4 +168,10 @@ screens('the workbench', async () => {
   await editor.node('Plan').click();
   await editor.sees('visits 2', editor.pane('Output'));
   await look(editor, 'code');
+  for (const name of ['Notify', 'Agent']) {
+    await editor.node(name).click();
+    await look(editor, name);
+  }
+  await editor.press(/^\d+ findings?$/);
+  await look(editor, 'findings');
 });

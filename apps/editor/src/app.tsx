@@ -36,7 +36,8 @@ function OfflineBanner(): ReactNode {
 
 function Pages(): ReactNode {
   const [path] = useLocation();
-  useEffect(() => closeDialogs, [path.split('/')[1]]);
+  const section = path.split('/')[1];
+  useEffect(() => closeDialogs, [section]);
   return (
     <Boundary resetOn={path}>
       <Switch>

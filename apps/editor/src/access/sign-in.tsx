@@ -1,4 +1,5 @@
-import { type ReactNode, useState } from 'react';
+import type { ReactNode } from 'react';
+import { useLocationProperty } from 'wouter/use-browser-location';
 import { api } from '../api/client.ts';
 import { useApi } from '../api/queries.ts';
 import { Dialog } from '../ui/dialog.tsx';
@@ -42,13 +43,12 @@ function LoginForm({ email, token }: { email?: string; token?: string }): ReactN
   );
 }
 
-const tokenInLink = (): string | undefined => new URLSearchParams(location.hash.slice(1)).get('setup') ?? undefined;
+const tokenInLink = (): string => new URLSearchParams(location.hash.slice(1)).get('setup') ?? '';
 
 export function SignIn(): ReactNode {
-  const [given, setGiven] = useState(tokenInLink);
-  window.onhashchange = () => setGiven(tokenInLink());
+  const given = useLocationProperty(tokenInLink);
   const needed = useApi<{ needed: boolean }>('/setup').data?.needed;
-  const token = needed === false ? undefined : given;
+  const token = (needed !== false && given) || undefined;
   return (
     <main className="sign-in">
       <div className="card">

@@ -62,8 +62,8 @@ export function Canvas({ diagram, facts, standings, selected, onSelect, onOpen, 
   useInSight(frame, selected.length === 1 ? selected[0] : undefined);
 
   useLayoutEffect(() => {
-    chosen.current = new Set(selected);
-  }, [selected]);
+    chosen.current = new Set(selected).intersection(new Set(diagram.nodes.map(({ name }) => name)));
+  }, [selected, diagram]);
   useEffect(() => {
     const wanted = new Set(selected);
     setNodes((shown) => {

@@ -36,7 +36,8 @@ const source = (): Extension => [
 
 const LANGUAGES: Record<Language, () => Extension> = {
   template: () => [markExpressions, EditorView.lineWrapping],
-  javascript: source,
+  // A dragged field needs no braces in code.
+  javascript: () => [source(), EditorView.clipboardInputFilter.of((text) => text.replace(/^\{\{ (\$.*) \}\}$/, '$1'))],
   python: source,
   json: () => [syntaxHighlighting(COLOURS), bracketMatching(), indentOnInput(), EditorView.lineWrapping],
 };

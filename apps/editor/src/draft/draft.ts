@@ -50,6 +50,12 @@ export function pinOf({ pinData }: Pick<Fragment, 'pinData'>, name: string): Ite
   return Object.hasOwn(pinData, name) ? pinData[name] : undefined;
 }
 
+/** A workflow that was written by hand may give two nodes one id. */
+function withOwnIds(nodes: WorkflowNode[]): WorkflowNode[] {
+  const owners = new Map(nodes.toReversed().map((node) => [node.id, node]));
+  return nodes.map((node, index) => (owners.get(node.id) === node ? node : { ...node, id: `${node.id}-${index}` }));
+}
+
 export function draftOf({ name, description, nodes, connections, pinData, settings }: Workflow): Draft {
-  return { name, description, nodes, connections, pinData: pinsOf(pinData), settings };
+  return { name, description, nodes: withOwnIds(nodes), connections, pinData: pinsOf(pinData), settings };
 }

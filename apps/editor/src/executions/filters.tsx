@@ -1,4 +1,4 @@
-import { type ReactNode, useEffect, useState } from 'react';
+import { type ReactNode, useEffect, useEffectEvent, useState } from 'react';
 import { useSearchParams } from 'wouter';
 import type { Query } from '../api/client.ts';
 import { useWorkflows } from '../api/queries.ts';
@@ -70,7 +70,8 @@ export function Filters({ fixedWorkflow, grouped }: { fixedWorkflow: boolean; gr
   const workflows = useWorkflows().data ?? [];
   const [text, setText] = useState(params.get('q') ?? '');
   const settled = useSettled(text, 350);
-  useEffect(() => change({ q: settled }), [settled]);
+  const search = useEffectEvent((q: string) => change({ q }));
+  useEffect(() => search(settled), [settled]);
   const select = (name: string, label: string, options: [string, string][]): ReactNode => (
     <Select
       aria-label={label}

@@ -18,7 +18,7 @@ function languageOf(property: Scalar): Language | undefined {
   if (property.evaluation === 'embedded' || property.evaluation === 'pieces') return 'template';
   if (property.evaluation !== 'never') return undefined;
   if (/^python/i.test(property.name)) return 'python';
-  return /code$/i.test(property.name) ? 'javascript' : /^json/.test(property.name) ? 'json' : undefined;
+  return /code$/i.test(property.name) ? 'javascript' : property.name.startsWith('json') ? 'json' : undefined;
 }
 
 function FixedControl({ property, ...control }: Control & { property: Scalar }): ReactNode {

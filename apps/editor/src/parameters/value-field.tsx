@@ -56,7 +56,7 @@ export function ValueField(props: Props): ReactNode {
 
   function change(given: unknown): void {
     const opensBraces = typeof given === 'string' && given.includes('{{') && !asText(value).includes('{{');
-    const next = !fixed && opensBraces && !isExpression(given) ? `=${given}` : given;
+    const next = !fixed && opensBraces && !isExpression(given) ? `=${asText(given)}` : given;
     setSwitched(isExpression(next));
     onChange(next);
   }

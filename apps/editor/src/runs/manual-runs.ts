@@ -1,13 +1,12 @@
 import { type Outcome, planStep, record, type Results, Topology } from '@millrace/partial-runs';
 import { createStore, type StoreApi } from 'zustand';
-import { api, patiently, pause } from '../api/client.ts';
+import { api, ApiError, patiently, pause } from '../api/client.ts';
 import type { Listener } from '../api/types.ts';
-import type { Draft } from '../draft/draft.ts';
 import { setPin } from '../draft/edits.ts';
 import type { History } from '../draft/history.ts';
 import type { Saver } from '../draft/saver.ts';
 import { attempt, toast } from '../ui/toasts.tsx';
-import { followJob, type JobRuns } from './job-runs.ts';
+import { executionOf, followJob, type JobRuns } from './job-runs.ts';
 
 const LISTENER_POLL_MS = 400;
 
@@ -64,7 +63,9 @@ export class ManualRuns {
     const topology = new Topology(this.history.draft);
     const { trigger, run, reuse, skip } = planStep(topology, this.results, destination, triggers);
     const scope = { skipped: skip, replaced: run, cutShort: [...topology.loop(destination)] };
-    const ended = await this.#run(topology, { trigger, destination, pass, reuse, skip }, scope);
+    const ended = await this.#run(topology, { trigger, destination, pass, reuse, skip }, scope).catch(
+      (error: unknown) => this.#forgetRemoved(error),
+    );
     if (ended?.status === 'success' && !ended.runs.some(({ node }) => node === destination)) {
       toast(`${destination} was not reached: nothing was sent to it`, 'warning');
     }
@@ -84,12 +85,21 @@ export class ManualRuns {
   }
 
   /** Stores the results with the workflow, so that they outlast a reload. */
-  keep(results: Results, draft: Draft = this.history.draft): void {
+  keep(results: Results): void {
     this.store.setState({ results });
-    const present = new Set(draft.nodes.map(({ id }) => id));
+    const present = new Set(this.history.draft.nodes.map(({ id }) => id));
     const body = Object.fromEntries(Object.entries(results).filter(([id]) => present.has(id)));
     const { stored } = this.saver;
     if (stored) attempt(() => api.put(`/workflows/${stored.id}/results`, body));
+  }
+
+  /** Retention may have removed the execution that holds a result. Repeating its effects is left to the person. */
+  #forgetRemoved(error: unknown): never {
+    if (!(error instanceof ApiError && error.status === 404)) throw error;
+    const kept = Object.entries(this.results).filter(([, { jobId }]) => !error.message.includes(executionOf(jobId)));
+    if (kept.length === Object.keys(this.results).length) throw error;
+    this.keep(Object.fromEntries(kept));
+    throw new Error('Some earlier results are no longer stored. Run the step again to make them anew');
   }
 
   async #run(topology: Topology, request: RunRequest, scope: Scope): Promise<Ended | undefined> {

@@ -4,16 +4,21 @@ import { Component, type ReactNode, Suspense } from 'react';
 import { Button } from './button.tsx';
 import { Empty, Spinner } from './notice.tsx';
 
-/** Keeps a part that cannot be loaded or drawn from taking the rest of the page with it. */
-export class Boundary extends Component<{ children: ReactNode; resetOn?: unknown }, { error?: unknown }> {
-  override state: { error?: unknown } = {};
+interface State {
+  error?: unknown;
+  resetOn?: unknown;
+}
 
-  static getDerivedStateFromError(error: unknown): { error: unknown } {
+/** Keeps a part that cannot be loaded or drawn from taking the rest of the page with it. */
+export class Boundary extends Component<{ children: ReactNode; resetOn?: unknown }, State> {
+  override state: State = {};
+
+  static getDerivedStateFromError(error: unknown): State {
     return { error };
   }
 
-  override componentDidUpdate({ resetOn }: { resetOn?: unknown }): void {
-    if (this.state.error && resetOn !== this.props.resetOn) this.setState({ error: undefined });
+  static getDerivedStateFromProps({ resetOn }: State, state: State): State | null {
+    return resetOn === state.resetOn ? null : { error: undefined, resetOn };
   }
 
   override render(): ReactNode {

@@ -61,6 +61,7 @@ function WorkflowMenu(): ReactNode {
           run: async () => addText(bench, flow, await (await chooseFile('.json')).text()),
         },
         canWrite && stored && { label: 'Duplicate', run: () => saveCopy(bench.draft) },
+        canEdit && stored && { label: 'Clear the results', run: () => bench.runs.keep({}) },
         { label: 'Keys', keys: '?', run: () => openDialog(<KeysDialog commands={commandsOf(bench, flow)} />) },
         canEdit && stored?.active && { label: 'Unpublish', danger: true, separated: true, run: unpublish },
         canEdit &&

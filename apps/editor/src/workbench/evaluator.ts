@@ -1,5 +1,5 @@
 import { resultOf, Topology } from '@millrace/partial-runs';
-import type { WorkflowNode } from '@millrace/workflow';
+import { Graph, type WorkflowNode } from '@millrace/workflow';
 import { useMemo } from 'react';
 import { useStore } from 'zustand';
 import { api } from '../api/client.ts';
@@ -22,10 +22,13 @@ export function useEvaluator({ name }: WorkflowNode, item: number): { evaluator?
   });
   const { result, items = 0 } =
     fed.filter((each) => each.items).sort((a, b) => (b.result?.turn ?? 0) - (a.result?.turn ?? 0))[0] ?? {};
-  const question = { node: name, executionId: result?.jobId, item: Math.min(item, Math.max(0, items - 1)), run };
-  const key = JSON.stringify([question, earlier.map((each) => [each, topology.pin(each)])]);
+  const executionId = result?.jobId;
+  const index = Math.min(item, Math.max(0, items - 1));
+  // As text, so that an edit which changes none of this keeps the evaluator.
+  const before = JSON.stringify(earlier.map((each) => [each, topology.pin(each)]));
 
   const evaluator = useMemo((): Evaluator => {
+    const question = { node: name, executionId, item: index, run };
     // The server needs this node, its connections and the pins. Later edits of its parameters do not matter.
     let saved: Promise<{ id: string }> | undefined;
     async function evaluate(expression: unknown): Promise<Evaluated> {
@@ -38,11 +41,11 @@ export function useEvaluator({ name }: WorkflowNode, item: number): { evaluator?
       ).data[0]!;
     }
     return {
-      key,
+      key: JSON.stringify([question, before]),
       evaluate,
-      earlierNodes: () => earlier,
+      earlierNodes: () => [...new Graph(bench.draft).upstream(name).keys()],
       valueOf: async (text) => (await evaluate(`={{ ${text} }}`)).value,
     };
-  }, [bench, key]);
+  }, [bench, name, executionId, index, run, before]);
   return { evaluator: bench.canEdit ? evaluator : undefined, inputs: items };
 }

@@ -1,4 +1,4 @@
-import { Play, Send, Square } from 'lucide-react';
+import { ExternalLink, Play, Send, Square } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useStore } from 'zustand';
 import { statusLabel } from '../executions/status.tsx';
@@ -34,9 +34,16 @@ export function RunBar(): ReactNode {
       {address && (
         <>
           <Copyable text={address.url} what="the test URL" />
-          <Button icon={Send} onClick={() => openDialog(<RequestDialog urls={listener!.urls} />)}>
-            Send a request
-          </Button>
+          {address.url.includes('/form-test/') ? (
+            <a className="button" href={address.url} target="_blank" rel="noopener noreferrer">
+              <ExternalLink aria-hidden />
+              Open the form
+            </a>
+          ) : (
+            <Button icon={Send} onClick={() => openDialog(<RequestDialog urls={listener!.urls} />)}>
+              Send a request
+            </Button>
+          )}
         </>
       )}
       {!busy && triggers.length > 1 && (

@@ -62,46 +62,68 @@ export function DetailsDialog({ bench }: { bench: Bench }): ReactNode {
   );
 }
 
-const KEEPING = { all: 'Keep', none: 'Do not keep' };
+type Choices = [value: string, label: string][];
+
+const KEEPING: Choices = [
+  ['all', 'Keep'],
+  ['none', 'Do not keep'],
+];
+const CHOICES: Record<string, Choices> = {
+  errorWorkflow: [['', 'Nothing']],
+  executionOrder: [
+    ['v0', 'Level by level (older)'],
+    ['v1', 'One branch after another'],
+  ],
+  saveDataSuccessExecution: KEEPING,
+  saveDataErrorExecution: KEEPING,
+  callerPolicy: [
+    ['workflowsFromSameOwner', 'Any workflow here'],
+    ['workflowsFromAList', 'The listed workflows'],
+    ['none', 'No workflow'],
+  ],
+};
 
 export function SettingsDialog({ bench }: { bench: Bench }): ReactNode {
   const { settings } = bench.draft;
-  const shown: Record<string, string> = {};
-  const initial = (name: string, unset = ''): string =>
-    (shown[name] = asText(settings[name]).replace(/^DEFAULT$/, '') || unset);
+  /** A value that means "not set" is shown as nothing, or as the first choice. */
+  const initial = (name: string): string =>
+    asText(settings[name]).replace(/^(DEFAULT|-\d+|0)$/, '') || (CHOICES[name]?.[0]![0] ?? '');
   function save(given: Record<string, string>): void {
-    const changed = Object.entries(given).filter(([name, text]) => text !== shown[name]);
+    const changed = Object.entries(given).filter(([name, text]) => text !== initial(name));
     const values = changed.map(([name, text]) => [name, name === 'executionTimeout' ? Number(text) || -1 : text]);
     bench.edit((draft) => ({
       ...draft,
       settings: { ...draft.settings, ...(Object.fromEntries(values) as WorkflowSettings) },
     }));
   }
-  const choice = (name: string, label: string, options: [string, string][]): ReactNode => (
-    <Field label={label}>
-      <select name={name} defaultValue={initial(name, options[0]![0])}>
-        {[...new Map([[initial(name, options[0]![0]), asText(settings[name])], ...options])].map(([value, text]) => (
-          <option key={value} value={value}>
-            {text}
-          </option>
-        ))}
-      </select>
-    </Field>
-  );
+  const choice = (name: string, label: string, more: Choices = []): ReactNode => {
+    const options = [...CHOICES[name]!, ...more];
+    const present = initial(name);
+    if (!options.some(([value]) => value === present)) options.push([present, present]);
+    return (
+      <Field label={label}>
+        <select name={name} defaultValue={present}>
+          {options.map(([value, text]) => (
+            <option key={value} value={value}>
+              {text}
+            </option>
+          ))}
+        </select>
+      </Field>
+    );
+  };
   return (
     <Dialog title="Settings" wide>
       <Loaded query={useWorkflows()}>
         {(workflows) => (
           <Form action="Save" onSubmit={save}>
             <div className="two-columns">
-              {choice('errorWorkflow', 'When it fails, run', [
-                ['', 'Nothing'],
-                ...workflows.map(({ id, name }): [string, string] => [id, name]),
-              ])}
-              {choice('executionOrder', 'Order of branches', [
-                ['v0', 'Level by level (older)'],
-                ['v1', 'One branch after another'],
-              ])}
+              {choice(
+                'errorWorkflow',
+                'When it fails, run',
+                workflows.map(({ id, name }) => [id, name]),
+              )}
+              {choice('executionOrder', 'Order of branches')}
               <Field label="Time zone">
                 <input
                   name="timezone"
@@ -115,17 +137,13 @@ export function SettingsDialog({ bench }: { bench: Bench }): ReactNode {
                   name="executionTimeout"
                   type="number"
                   min={1}
-                  defaultValue={(shown.executionTimeout = initial('executionTimeout').replace(/^(-.*|0)$/, ''))}
+                  defaultValue={initial('executionTimeout')}
                   placeholder="None"
                 />
               </Field>
-              {choice('saveDataSuccessExecution', 'Successful executions', Object.entries(KEEPING))}
-              {choice('saveDataErrorExecution', 'Failed executions', Object.entries(KEEPING))}
-              {choice('callerPolicy', 'May be called by', [
-                ['workflowsFromSameOwner', 'Any workflow here'],
-                ['workflowsFromAList', 'The listed workflows'],
-                ['none', 'No workflow'],
-              ])}
+              {choice('saveDataSuccessExecution', 'Successful executions')}
+              {choice('saveDataErrorExecution', 'Failed executions')}
+              {choice('callerPolicy', 'May be called by')}
               <Field label="Listed workflows">
                 <input
                   name="callerIds"

@@ -1,7 +1,7 @@
 import { ReactFlowProvider, useReactFlow } from '@xyflow/react';
 import { CircleAlert } from 'lucide-react';
 import { messageOf } from '@millrace/workflow';
-import { type ReactNode, useEffect, useState } from 'react';
+import { type ReactNode, useEffect, useEffectEvent, useState } from 'react';
 import { navigate } from 'wouter/use-browser-location';
 import { useStore } from 'zustand';
 import { ApiError, useLink } from '../api/client.ts';
@@ -68,10 +68,11 @@ export function WorkflowPage({ id }: { id: string }): ReactNode {
   const isCutOff = useLink(({ offline, expired }) => offline || expired);
   // A new workflow gets its id while it is open.
   const isOpen = bench !== undefined && (bench.saver.stored?.id ?? NEW) === id;
+  const needsOpening = useEffectEvent(() => !isOpen);
   useEffect(() => {
-    if (isOpen || isCutOff) return undefined;
+    if (isCutOff || !needsOpening()) return undefined;
     let isWanted = true;
-    const show = (outcome: object): void => void (isWanted && setOpened({ key: key + 1, ...outcome }));
+    const show = (outcome: object): void => void (isWanted && setOpened((last) => ({ key: last.key + 1, ...outcome })));
     (id === NEW ? Promise.resolve(new Bench()) : Bench.open(id)).then(
       (bench) => show({ bench }),
       (error: unknown) => show({ error }),
