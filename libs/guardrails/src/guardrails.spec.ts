@@ -450,6 +450,14 @@ test('a module that the operator allows is there', () => {
   expect(findingsIn(workflow({ X: code("require('node:crypto'); return [];") }), ['crypto'])).toEqual([]);
 });
 
+test('in the largest workflow the searches end, and what needs none is still found', () => {
+  const nodes = Array.from({ length: 4998 }, (_, at) => [`N${at}`, at % 2 ? respond : hook()]);
+  expect(findingsIn(workflow({ ...Object.fromEntries(nodes), X: code('return (') })).at(-1)).toMatchObject({
+    node: 'X',
+    rule: 'syntax-error',
+  });
+});
+
 test('no finding shows a secret', () => {
   const findings = findingsIn(workflow({ X: post(`{"key": "${KEY}", oops}`) }));
   expect(findings).toHaveLength(2);

@@ -1,6 +1,6 @@
 import type { NodeTypes } from '@millrace/catalog';
 import type { Definition, WorkflowNode } from '@millrace/workflow';
-import type { Finding, Rule } from './finding.ts';
+import type { Finding, Report, Rule } from './finding.ts';
 import { cannotRun } from './rules/cannot-run.ts';
 import { chainedEffects } from './rules/chained-effects.ts';
 import { codeNetwork, missingModule, syntaxError } from './rules/code.ts';
@@ -14,7 +14,8 @@ import { replacedItem, textResponseBody } from './rules/replies.ts';
 import { secretInParameter } from './rules/secrets.ts';
 import { sqlInjection } from './rules/sql.ts';
 import { publicWebhook, respondMode } from './rules/webhooks.ts';
-import { Subject } from './subject.ts';
+import { Exhausted, Subject } from './subject.ts';
+import type { Suspect } from './suspect.ts';
 
 export const RULES: Rule[] = [
   cannotRun,
@@ -60,6 +61,15 @@ function silencedOn({ notes }: WorkflowNode): string[] {
   return [...notes.matchAll(SILENCER)].flatMap(([, ids]) => ids!.split(/\s*,\s*/));
 }
 
+function reportsOf(rule: Rule, suspect: Suspect, subject: Subject): Iterable<Report> {
+  try {
+    return [...rule.check(suspect, subject)];
+  } catch (error) {
+    if (error instanceof Exhausted) return [];
+    throw error;
+  }
+}
+
 /** Reads a workflow, and runs none of it. The findings are in the order of its nodes. */
 export function lint(definition: Definition, { nodeTypes, codeModules, rules }: LintOptions): Finding[] {
   const subject = new Subject(definition, nodeTypes, codeModules);
@@ -69,7 +79,7 @@ export function lint(definition: Definition, { nodeTypes, codeModules, rules }: 
     const silenced = silencedOn(suspect.node);
     for (const rule of chosen) {
       if (silenced.includes(rule.id) || (suspect.node.disabled && !rule.seesDisabled)) continue;
-      for (const { severity = rule.severity, ...report } of rule.check(suspect, subject)) {
+      for (const { severity = rule.severity, ...report } of reportsOf(rule, suspect, subject)) {
         const key = `${rule.id} ${suspect.name} ${report.message}`;
         if (!findings.has(key)) findings.set(key, { rule: rule.id, severity, node: suspect.name, ...report });
       }

@@ -13,9 +13,7 @@ function endsBranch({ graph }: Subject, { name }: Suspect): boolean {
 
 /** Whether the last node's items go to someone: a caller, a request, a chat or the person who runs it by hand. */
 function isResultUsed(subject: Subject, { name }: Suspect): boolean {
-  const triggers = subject.suspects.filter(
-    ({ role, name: trigger }) => role === 'trigger' && subject.leadsTo(trigger, name),
-  );
+  const triggers = subject.before(name).filter(({ role }) => role === 'trigger');
   const isManualOnly =
     triggers.every(({ kind }) => kind === 'manualTrigger') && !subject.suspects.some(({ role }) => role === 'message');
   const answers = ({ kind, parameters }: Suspect): boolean =>

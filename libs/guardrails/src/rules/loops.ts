@@ -2,10 +2,6 @@ import type { Rule } from '../finding.ts';
 import type { Subject } from '../subject.ts';
 import type { Suspect } from '../suspect.ts';
 
-function loopsOf({ suspects }: Subject): Suspect[] {
-  return suspects.filter(({ isLoop }) => isLoop);
-}
-
 export const loopNeverReturns: Rule = {
   id: 'loop-never-returns',
   severity: 'error',
@@ -66,7 +62,7 @@ export const loopTurnLost: Rule = {
       scripts.some(({ source }) => /noItemsLeft|\.context\b|unIndex/.test(source))
     )
       return;
-    for (const loop of loopsOf(subject)) {
+    for (const loop of subject.loops) {
       if (!subject.bodyOf(loop).has(name) || !subject.after(name, undefined, loop.name).has(loop.name)) continue;
       if (hasWayAround(subject, loop, name)) continue;
       const lost = alternatives.find((output) => !returnsBy(subject, loop, name, output));
@@ -88,7 +84,7 @@ function hasWayAround(subject: Subject, loop: Suspect, name: string): boolean {
   for (const last of subject.graph.incoming(name)) {
     for (const { from, output, to } of subject.wayTo(last)) {
       const beside = subject.targets(from, output).filter((target) => target !== to);
-      if (subject.graph.reach(beside, stops).has(loop.name)) return true;
+      if (subject.reach(beside, stops).has(loop.name)) return true;
       if (from === loop.name) break;
     }
   }
@@ -102,7 +98,7 @@ export const loopLastTurn: Rule = {
   *check({ name, reads }, subject) {
     for (const { node, stage, namesRun, parameter } of reads) {
       if (node === undefined || stage !== 'list' || namesRun) continue;
-      const loop = loopsOf(subject).find((each) => {
+      const loop = subject.loops.find((each) => {
         const body = subject.bodyOf(each);
         const isAfter = !body.has(name) && subject.leadsTo(each.name, name);
         return isAfter && node !== each.name && body.has(node) && body.has(each.name);

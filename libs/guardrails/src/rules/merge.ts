@@ -17,14 +17,18 @@ function needsBoth(merge: Suspect): boolean {
 
 /** Whether items can come over the connection before the Merge has run. */
 function isFed(subject: Subject, merge: Suspect, { from }: Edge): boolean {
-  const hasTrigger = subject.suspects.some(({ role }) => role === 'trigger');
   const found = new Set([from]);
   for (const name of found) {
+    subject.visit();
     if (name === merge.name) continue;
     const { role, node } = subject.get(name);
     const edges = subject.graph.incoming(name);
     // The legacy order runs a Merge's feeders itself.
-    if (role === 'trigger' ? !node.disabled : edges.length === 0 && (!hasTrigger || subject.workflow.plan.isLegacy))
+    if (
+      role === 'trigger'
+        ? !node.disabled
+        : edges.length === 0 && (!subject.hasTrigger || subject.workflow.plan.isLegacy)
+    )
       return true;
     for (const edge of edges) found.add(edge.from);
   }
@@ -38,6 +42,7 @@ function exclusion(subject: Subject, one: Edge, other: Edge): Report | undefined
     const message = `Its inputs come from the triggers "${start.name}" and "${otherStart.name}", and an execution has only one`;
     return { message, mend: 'Use the mode Append, or connect both to the next node.' };
   }
+  subject.visit(way.length + otherWay.length);
   const fork = way.find(({ from, output }) => otherWay.some((edge) => edge.from === from && edge.output !== output));
   const gate = fork && subject.get(fork.from);
   if (!gate || gate.node.alwaysOutputData || gate.at('options.allMatchingOutputs')) return undefined;

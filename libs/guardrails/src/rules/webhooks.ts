@@ -33,10 +33,9 @@ export const respondMode: Rule = {
       };
     }
     if (kind !== 'respondToWebhook') return;
-    const starts = subject.suspects.filter(
-      (each) =>
-        (each.role === 'trigger' || takesRequest(each)) && !each.node.disabled && subject.leadsTo(each.name, name),
-    );
+    const starts = subject
+      .before(name)
+      .filter((each) => (each.role === 'trigger' || takesRequest(each)) && !each.node.disabled);
     for (const hook of starts) {
       const mode = hook.parameters.responseMode ?? 'onReceived';
       if (hook.kind !== 'webhook' || (mode !== 'onReceived' && mode !== 'lastNode')) continue;
