@@ -15,7 +15,7 @@ function stemFor({ name }: Held): string {
     .normalize('NFC')
     .toLowerCase()
     .match(/[\p{L}\p{N}][\p{L}\p{N}\p{M}]*/gu) ?? ['workflow'];
-  return [...words.join('-')].slice(0, LONGEST_STEM).join('');
+  return Array.from(words.join('-')).slice(0, LONGEST_STEM).join('');
 }
 
 export async function pull(folder: string, options: ServerOptions & { prune?: boolean }): Promise<number> {
