@@ -1,6 +1,6 @@
 // The servers that the nodes for mail and files are tested against. Each takes the user `tester` and `PASSWORD`.
 
-import { chmod, chown, mkdir, readdir, symlink, writeFile } from 'node:fs/promises';
+import { chmod, chown, mkdir, readdir, readFile, realpath, symlink, writeFile } from 'node:fs/promises';
 import { userInfo } from 'node:os';
 import { join, resolve } from 'node:path';
 import { condaProgram } from './conda.ts';
@@ -103,13 +103,25 @@ service imap-login {
 `;
 }
 
+/** One path in its library has no setting. As conda does it, a shorter one is written over it. */
+async function installDovecot(aptGet: string, root: string): Promise<void> {
+  await unpackWithDependencies(aptGet, 'dovecot-imapd', root);
+  const library = await realpath(join(root, 'usr/lib/dovecot/libdovecot.so.0'));
+  const fixed = '/usr/lib/dovecot/modules\0';
+  await writeFile(
+    library,
+    (await readFile(library, 'latin1')).replaceAll(fixed, '../modules'.padEnd(fixed.length, '\0')),
+    'latin1',
+  );
+}
+
 /** Any user name has a mailbox. */
 export const IMAP: ServerKind = {
   program: {
     name: 'dovecot',
     executable: 'usr/bin/doveconf',
     tools: ['apt-get'],
-    install: (aptGet, folder) => unpackWithDependencies(aptGet, 'dovecot-imapd', folder),
+    install: installDovecot,
     dropsRoot: true,
     advice: 'Install Dovecot 2.3',
   },
@@ -122,10 +134,15 @@ export const IMAP: ServerKind = {
     if (isRoot) await chown(join(place.folder, 'mail'), NOBODY, NOBODY);
     await writeFile(join(place.folder, 'dovecot.conf'), dovecotSettings(place, root, user, group));
     const libraries = (await readdir(join(root, 'usr/lib'))).filter((name) => /^dovecot$|-linux-/.test(name));
+    await symlink(join(root, 'usr/lib/dovecot/modules'), join(place.folder, 'modules'));
     await symlink(join(root, 'usr/sbin/dovecot'), join(place.folder, 'dovecot'));
     return {
       cwd: place.folder,
-      env: { LD_LIBRARY_PATH: libraries.map((name) => join(root, 'usr/lib', name)).join(':') },
+      env: {
+        LD_LIBRARY_PATH: [...libraries, 'dovecot/modules/old-stats']
+          .map((name) => join(root, 'usr/lib', name))
+          .join(':'),
+      },
     };
   },
   // Dovecot would look for doveconf at a fixed path, only to be started again by it like this.

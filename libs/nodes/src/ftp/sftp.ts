@@ -6,14 +6,21 @@ import { defineCredential, field } from '@millrace/node-kit';
 import type { SFTPWrapper } from 'ssh2';
 import { type FileServer, IDLE_LIMIT_MS, type Turns } from './file-server.ts';
 
+function rightsIn(bits: number): string {
+  return ['r', 'w', 'x'].filter((_, at) => bits & (4 >> at)).join('');
+}
+
 function serverOn(sftp: SFTPWrapper): FileServer {
   return {
     list: async (folder) =>
-      (await promisify(sftp.readdir.bind(sftp))(folder)).map(({ filename, attrs }) => ({
+      (await promisify(sftp.readdir.bind(sftp))(folder)).map(({ filename, longname, attrs }) => ({
         type: attrs.isDirectory() ? 'd' : attrs.isSymbolicLink() ? 'l' : '-',
         name: filename,
         size: attrs.size,
         modifyTime: new Date(attrs.mtime * 1000).toISOString(),
+        accessTime: new Date(attrs.atime * 1000).toISOString(),
+        rights: { user: rightsIn(attrs.mode >> 6), group: rightsIn(attrs.mode >> 3), other: rightsIn(attrs.mode) },
+        longname,
       })),
     download: (path, into) => pipeline(sftp.createReadStream(path), into),
     upload: (path, content) => pipeline(content, sftp.createWriteStream(path)),

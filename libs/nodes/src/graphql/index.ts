@@ -83,7 +83,7 @@ export const graphql: NodeType<Parameters> = {
         { name: 'variables', displayName: 'Variables', type: 'json', default: '' },
         text('operationName', 'Operation name'),
       ]),
-      choice('responseFormat', 'Output', { json: 'JSON', string: 'Text' }),
+      choice('responseFormat', 'Output', { json: 'JSON', string: 'Under one field' }),
       ...shownWhen({ responseFormat: ['string'] }, [requiredText('dataPropertyName', 'Output field', 'data')]),
       rows('headerParametersUi', 'Headers', 'parameter', [text('name', 'Name'), text('value', 'Value')]),
       requestOptions,
@@ -97,6 +97,6 @@ export const graphql: NodeType<Parameters> = {
     actOnItems(context, async ({ parameters, outside }) => {
       const reply = await callApi<JsonObject | JsonObject[]>(outside, callOf(parameters), faultOf);
       const key = parameters.dataPropertyName;
-      return key === undefined ? [reply].flat().map((json) => ({ json })) : { json: { [key]: JSON.stringify(reply) } };
+      return key === undefined ? [reply].flat().map((json) => ({ json })) : { json: { [key]: reply } };
     }),
 };

@@ -60,7 +60,6 @@ export const mySqlCredential = defineCredential({
         multipleStatements: true,
         maxPreparedStatements: 100,
         supportBigNumbers: true,
-        bigNumberStrings: true,
         dateStrings: true,
         jsonStrings: true,
       });

@@ -7,7 +7,6 @@ import { dialect, writeStatement } from './writes.ts';
 
 type Options = SqlParameters['options'];
 
-const BIGINT = 8;
 const JSON_TYPE = 245;
 const DECIMAL = 246;
 
@@ -58,13 +57,12 @@ async function rowsOf(
   );
 }
 
-function jsonOf(row: JsonObject, fields: FieldPacket[], { largeNumbersOutput, decimalNumbers }: Options): JsonObject {
+function jsonOf(row: JsonObject, fields: FieldPacket[], { decimalNumbers }: Options): JsonObject {
   const valueOf = (value: unknown, type: number | undefined): Json => {
     if (Buffer.isBuffer(value)) return value.toJSON();
     if (typeof value !== 'string') return value as Json;
     if (type === JSON_TYPE) return parseJson(value);
-    const asNumber = type === BIGINT ? largeNumbersOutput === 'numbers' : type === DECIMAL && decimalNumbers;
-    return asNumber ? exactNumber(value) : value;
+    return type === DECIMAL && decimalNumbers ? exactNumber(value) : value;
   };
   return Object.fromEntries(fields.map(({ name, columnType }) => [name, valueOf(row[name], columnType)]));
 }

@@ -21,6 +21,7 @@ interface Parameters extends MarkupParameters {
   resource: string;
   operation: string;
   chatId?: unknown;
+  text?: unknown;
   file?: string;
   binaryPropertyName?: string;
   download?: boolean;
@@ -28,8 +29,9 @@ interface Parameters extends MarkupParameters {
   additionalFields?: { fileName?: string; mimeType?: string; appendAttribution?: boolean };
 }
 
-/** From this version a message has no link preview unless it asks for one. */
+/** From this version a message with a link has no preview unless it asks for one. */
 const NO_PREVIEW_VERSION = 1.2;
+const LINK = /\w:\/\/\S|\S\.\S/;
 
 async function act(
   { item, parameters, outside }: Task<Parameters>,
@@ -41,7 +43,7 @@ async function act(
   const json = {
     ...(operation === 'sendMessage' && {
       parse_mode: 'Markdown',
-      disable_web_page_preview: version >= NO_PREVIEW_VERSION || undefined,
+      disable_web_page_preview: version >= NO_PREVIEW_VERSION || !LINK.test(toText(parameters.text)) || undefined,
     }),
     ...Object.fromEntries(Object.entries(sends).map(([key, { name }]) => [key, parameters[name as keyof Parameters]])),
     ...(file && { [file]: parameters.file }),
