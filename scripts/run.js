@@ -5,6 +5,7 @@ import { fileURLToPath } from 'node:url';
 import { becomeNode, exitWith, isSuitable } from '../bin/runtime.js';
 
 const JEST = ['--experimental-vm-modules', '--disable-warning=ExperimentalWarning', 'node_modules/jest/bin/jest.js'];
+const FULL_TYPESCRIPT = ['--experimental-transform-types', '--disable-warning=ExperimentalWarning'];
 
 /** `node` is the command line, with paths from the root, which is where npm runs scripts. */
 const TASKS = {
@@ -12,13 +13,14 @@ const TASKS = {
   millrace: { needsBuild: true, node: ['--no-node-snapshot', 'dist/main.js'] },
   bench: { needsBuild: true, node: ['test/bench/compare.ts'] },
   'bench:editor': { needsBuild: true, node: ['test/bench/editor.ts'] },
+  'bench:wide': { needsBuild: true, node: [...FULL_TYPESCRIPT, 'test/bench/wide/main.ts'] },
   jest: { node: JEST },
   lint: { node: ['node_modules/oxlint/bin/oxlint', '--type-aware', '--deny-warnings'] },
   typecheck: { node: ['node_modules/typescript7/bin/tsc', '--build', '--force', '.', 'apps/editor'] },
   prettier: { node: ['node_modules/.bin/prettier', '--log-level=warn'] },
   'docs:settings': { node: ['scripts/document-settings.js'] },
   'docs:nodes': {
-    node: ['--experimental-transform-types', '--disable-warning=ExperimentalWarning', 'scripts/document-nodes.js'],
+    node: [...FULL_TYPESCRIPT, 'scripts/document-nodes.js'],
   },
   'chart:files': { node: ['scripts/generate-chart-files.js'] },
   nx: { node: ['node_modules/.bin/nx'] },

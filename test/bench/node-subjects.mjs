@@ -16,7 +16,19 @@ const conditions = {
 const file = (operation) => node('File', 'convertToFile', 1.1, { operation });
 const markup = (text) => set('Text', `=${text.replace('%', '{{ $json.group }}')}`);
 
+/** Those that run users' code. */
+export const SANDBOXED = ['linkedItem', 'sandboxed', 'luxon', 'eachItemCode', 'python'];
+
 export const subjects = {
+  sandboxed: { nodes: [set('Subject', "={{ [...$json.group].map((sign) => sign.replace(/\\d/, '#')).join('') }}")] },
+  luxon: {
+    nodes: [set('Subject', "={{ DateTime.fromISO($json.at).plus({ days: $json.n }).toFormat('yyyy-LL-dd') }}")],
+  },
+  eachItemCode: one('code', 2, { mode: 'runOnceForEachItem', jsCode: 'return { twice: $json.n * 2 };' }),
+  python: one('code', 2, {
+    language: 'pythonNative',
+    pythonCode: 'return [{"json": {"twice": item["json"]["n"] * 2}} for item in _items]',
+  }),
   set: { nodes: [set('Subject', '={{ $json.n * 2 }}', 'number')] },
   linkedItem: {
     nodes: [

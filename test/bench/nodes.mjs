@@ -10,6 +10,8 @@ const { values: flags, positionals } = parseArgs({
   options: {
     url: { type: 'string' },
     key: { type: 'string' },
+    // For a server that lacks some of the nodes.
+    tolerant: { type: 'boolean' },
     items: { type: 'string', default: '1000,10000,100000' },
   },
 });
@@ -67,7 +69,11 @@ async function time(subject, count) {
 
 for (const name of positionals.length > 0 ? positionals : Object.keys(subjects)) {
   const ms = {};
-  await time(subjects[name], 100);
-  for (const count of flags.items.split(',').map(Number)) ms[count] = await time(subjects[name], count);
+  try {
+    await time(subjects[name], 1000);
+    for (const count of flags.items.split(',').map(Number)) ms[count] = await time(subjects[name], count);
+  } catch (error) {
+    if (!flags.tolerant) throw error;
+  }
   console.log(JSON.stringify({ node: name, ms }));
 }

@@ -1,4 +1,4 @@
-import { mainLaneOf } from '@millrace/journal';
+import { executionIdAt, mainLaneOf } from '@millrace/journal';
 import { Storage } from '@millrace/storage';
 import { Injectable } from '@nestjs/common';
 import { Lane } from './admission/lane.ts';
@@ -31,7 +31,8 @@ export class Sweeper {
 
   async #sweep(): Promise<void> {
     const failures: PromiseRejectedResult[] = [];
-    for (const name of new Set((await this.storage.executions.lanes()).map(mainLaneOf))) {
+    const lanes = await this.storage.executions.lanes(executionIdAt(Date.now() - SUSPECT_AFTER_MS, 0));
+    for (const name of new Set(lanes.map(mainLaneOf))) {
       const { slots } = Lane.from(await this.storage.cells.get(name));
       const suspects = [...slots].filter(([, { at }]) => Date.now() - at > SUSPECT_AFTER_MS);
       const results = await Promise.allSettled(

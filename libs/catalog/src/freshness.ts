@@ -5,7 +5,8 @@ import type { Documents } from '@millrace/storage';
  * A process trusts what it has cached for this long after it last asked the store, and whoever changes something
  * waits as long before answering. So a change is in effect everywhere by then, with no list of processes and no NATS.
  */
-const LEASE_MS = 50;
+const LEASE_MS = 70;
+const RENEWED_AFTER_MS = 55;
 /** Mends the case of a writer that died between its change and the new generation. */
 const LONGEST_CACHE_MS = 30_000;
 
@@ -29,7 +30,7 @@ export class Freshness<Cache> {
     const now = performance.now();
     while (now - this.#askedAt >= LEASE_MS) await this.#ask();
     // Asking early keeps steady traffic from ever waiting. A failure shows when the lease runs out.
-    if (now - this.#askedAt >= LEASE_MS / 2 && !this.#asking) this.#ask().catch(() => {});
+    if (now - this.#askedAt >= RENEWED_AFTER_MS && !this.#asking) this.#ask().catch(() => {});
     return this.#cache;
   }
 

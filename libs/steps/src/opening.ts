@@ -12,6 +12,11 @@ import { entryRef, type JournalRecord } from '@millrace/journal';
 import { reopened } from './reopening.ts';
 import type { StepJournal } from './step-journal.ts';
 
+/** As it would come from the store. */
+function copyOf(cursor: Cursor): Cursor {
+  return JSON.parse(JSON.stringify(cursor)) as Cursor;
+}
+
 /** Where the execution stands after a record, as a cursor that the step may change. */
 export async function cursorAfter(record: JournalRecord, journal: StepJournal, catalog: Catalog): Promise<Cursor> {
   const body = await journal.body(record.seq);
@@ -28,7 +33,7 @@ export async function cursorAfter(record: JournalRecord, journal: StepJournal, c
       return { jobs: [job], jobsStarted: 0, nodeRuns: 1 };
     }
     case 'step':
-      return structuredClone(body.cursor!);
+      return copyOf(body.cursor!);
     case 'retry': {
       let before = await journal.record(record.seq - 1);
       while (before.madeBy !== 'step' && before.madeBy !== 'trigger') before = await journal.record(before.seq - 1);
@@ -37,7 +42,7 @@ export async function cursorAfter(record: JournalRecord, journal: StepJournal, c
     case 'timer':
     case 'resume': {
       const wait = await journal.record(record.seq - 1);
-      const cursor = structuredClone((await journal.body(wait.seq)).cursor!);
+      const cursor = copyOf((await journal.body(wait.seq)).cursor!);
       if (wait.next.kind === 'wait' && wait.next.suspended)
         postponeDeadlines(cursor, Math.max(Date.now(), record.at) - wait.at);
       return cursor;

@@ -1,4 +1,3 @@
-import { setMaxListeners } from 'node:events';
 import {
   type Attempt,
   droppedInputs,
@@ -28,8 +27,11 @@ import { outputsAfterPause, pause } from './waits.ts';
 
 /** The most that `AbortSignal.timeout` takes. */
 const LONGEST_TIMEOUT_MS = 2 ** 31 - 1;
-export const NEVER = new AbortController().signal;
-setMaxListeners(0, NEVER);
+/** Every step without a deadline shares this. A real signal would search all their listeners whenever one is added. */
+export const NEVER: AbortSignal = Object.assign(new AbortController().signal, {
+  addEventListener() {},
+  removeEventListener() {},
+});
 
 /** What one go at a node came to. Nothing means that the step just goes on with the cursor as it is. */
 export type Outcome = (Settlement & { state?: JsonObject }) | { waitpoint: Waitpoint } | undefined;

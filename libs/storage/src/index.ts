@@ -19,9 +19,12 @@ async function storageOn(driver: Driver, bucket: BucketSettings | undefined): Pr
   return new Storage(withBucket(driver, bucket));
 }
 
-export async function openSqlite(file: string, bucket?: BucketSettings): Promise<Storage> {
-  const { sqliteDriver } = await import('./sqlite/driver.ts');
-  return storageOn(sqliteDriver(file), bucket);
+/** `thread` is the built `sqlite/thread.ts`. Without it, the driver runs on the caller's thread. */
+export async function openSqlite(file: string, bucket?: BucketSettings, thread?: string): Promise<Storage> {
+  const driver = thread
+    ? await (await import('./sqlite/threaded.ts')).threadedDriver(thread, file)
+    : (await import('./sqlite/driver.ts')).sqliteDriver(file);
+  return storageOn(driver, bucket);
 }
 
 export async function openMongo(url: string, bucket?: BucketSettings): Promise<Storage> {

@@ -92,8 +92,8 @@ export interface Executions {
   groups(filter: ExecutionFilter, limit: number): Promise<FailureGroup[]>;
   /** The rows of a journal's detached jobs, at any depth. */
   detached(journal: string): Promise<ExecutionRow[]>;
-  /** The lanes that have rows. */
-  lanes(): Promise<string[]>;
+  /** The lanes that have rows, or rows with an id below that one, in order. */
+  lanes(belowId?: string): Promise<string[]>;
   /** A lane's rows, oldest first. */
   queued(
     lane: string,
@@ -141,7 +141,7 @@ export interface Cell {
 /** Small values that orchestrators share: lanes, and how far each watched trigger has come. Keys begin with a workflow's id. */
 export interface Cells {
   get(key: string): Promise<Cell | undefined>;
-  /** Compare and set. Unless `durable`, may be lost: a cell that falls behind the rows only causes repeats. */
+  /** Compare and set. Unless `durable`, may be lost: a cell that falls behind the rows only causes repeats. It may make a removed cell again. */
   swap(key: string, expectedVersion: string | undefined, next: Cell, durable?: boolean): Promise<boolean>;
   remove(prefix: string): Promise<void>;
 }
@@ -251,6 +251,8 @@ export interface Documents {
 
 /** What a database driver implements. */
 export interface Driver {
+  /** Each call is a round trip to a server or a thread. */
+  isRemote?: true;
   executions: Executions;
   records: Records;
   cells: Cells;

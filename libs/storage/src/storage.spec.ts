@@ -135,6 +135,7 @@ describe.each(Object.entries(drivers))('%s', (_name, open) => {
     await accept(id(5), 'other');
     await storage.advance({ journal: id(2), seq: 1, status: 'success' });
     expect(await storage.executions.lanes()).toEqual(['other', 'w']);
+    expect(await storage.executions.lanes(id(0))).toEqual([]);
     expect(ids(await storage.executions.queued('w', [id(1)], 5))).toEqual([id(3), id(4)]);
     expect(ids(await storage.executions.queued('w', [], 1))).toEqual([id(1)]);
   });

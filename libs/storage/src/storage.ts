@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { Batcher } from '@millrace/concurrency';
+import { Batcher, type Pace } from '@millrace/concurrency';
 import {
   decodeRecord,
   acceptedAt,
@@ -38,6 +38,10 @@ import { Pulses } from './pulses.ts';
 const RECORDS_PER_PAGE = 200;
 /** Up to this many are read by their ids, together with other journals'. */
 const FEW_RECORDS = 4;
+
+/** A round trip to a server costs as much as twenty documents in it. Nobody waits for a status, so it can wait longer. */
+const AWAITED: Pace = { msPerInput: 0.5, longestMs: 10, enough: 24 };
+const UNAWAITED: Pace = { msPerInput: 1, longestMs: 50, enough: 96 };
 
 /** Makes every failure of a port an `Outage`, so that none is ever taken for a fault of a workflow. */
 function reportingOutages<Port extends object>(port: Port): Port {
@@ -88,9 +92,9 @@ export class Storage {
   readonly pulses: Pulses;
   readonly #blobs: BlobStore;
 
-  readonly #inserts = new Batcher<NewExecution, Win>((rows) => this.executions.insert(rows));
-  readonly #appends = new Batcher<StoredRecord, Win>((records) => this.records.insert(records));
-  readonly #advances = new Batcher<StatusUpdate>((updates) => this.executions.advance(updates));
+  readonly #inserts: Batcher<NewExecution, Win>;
+  readonly #appends: Batcher<StoredRecord, Win>;
+  readonly #advances: Batcher<StatusUpdate>;
   readonly #timers = new Batcher<Timer>((timers) => this.timers.add(timers));
   readonly #claims = new Batcher<KeyEntry, Uint8Array>((entries) => this.keys.claim(entries));
   readonly #removals = new Batcher<string>((ids) => this.executions.remove(ids));
@@ -111,6 +115,10 @@ export class Storage {
     this.staticData = reportingOutages(driver.staticData);
     this.documents = reportingOutages(driver.documents);
     this.keys = reportingOutages(driver.keys);
+    const paced = (pace: Pace): Pace | undefined => (driver.isRemote ? pace : undefined);
+    this.#inserts = new Batcher((rows) => this.executions.insert(rows), undefined, paced(AWAITED));
+    this.#appends = new Batcher((records) => this.records.insert(records), undefined, paced(AWAITED));
+    this.#advances = new Batcher((updates) => this.executions.advance(updates), undefined, UNAWAITED);
     this.eventKeys = new EventKeys(this);
     this.pulses = new Pulses(this.keys);
     this.#blobs = new BlobStore(reportingOutages(driver.chunks));

@@ -1,4 +1,4 @@
-import { mainLaneOf } from '@millrace/journal';
+import { executionIdAt, mainLaneOf } from '@millrace/journal';
 import { Storage } from '@millrace/storage';
 import { Injectable } from '@nestjs/common';
 import { Duties } from '../duties.ts';
@@ -22,7 +22,7 @@ export class BacklogWatch {
     duties: Duties,
   ) {
     duties.every(INTERVAL_MS, 'The backlog watch', async () => {
-      const names = await storage.executions.lanes();
+      const names = await storage.executions.lanes(executionIdAt(Date.now() - SETTLED_AFTER_MS, 0));
       const lanes = new Set(names.map(mainLaneOf));
       const sidings = names.filter((name) => !lanes.has(name));
       await Promise.all([

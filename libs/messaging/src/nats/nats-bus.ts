@@ -1,5 +1,7 @@
+import { Batcher } from '@millrace/concurrency';
 import type { Log } from '@millrace/telemetry';
 import { messageOf, Outage } from '@millrace/workflow';
+import { headers } from '@nats-io/transport-node';
 import { Bus } from '../bus.ts';
 import type { StepMessage } from '../messages.ts';
 import type { NatsSettings } from './connecting.ts';
@@ -17,6 +19,7 @@ const LONGEST_PATIENCE_MS = 30_000;
 export class NatsBus extends Bus {
   readonly strategy: JetStreamStrategy;
   readonly #link: Link;
+  readonly #steps = new Batcher<StepMessage>((steps) => this.#publish(steps));
   /** It follows how long answers take. Otherwise a slow store would get every commit again and again, and slow down more. */
   #patienceMs = SHORTEST_PATIENCE_MS;
 
@@ -39,9 +42,22 @@ export class NatsBus extends Bus {
     return this.#link.session !== undefined;
   }
 
-  async publishStep(step: StepMessage): Promise<void> {
-    const subject = stepSubject(step.journal, step.seq);
-    await this.#withStream(({ stream }) => stream.publish(subject, encode(step), { msgID: subject }));
+  publishStep(step: StepMessage): Promise<void> {
+    return this.#steps.add(step);
+  }
+
+  /** The stream takes one connection's messages in order, so its answer to the last stands for them all. */
+  async #publish(steps: StepMessage[]): Promise<void> {
+    const messages = steps.map((step) => ({ subject: stepSubject(step.journal, step.seq), data: encode(step) }));
+    const last = messages.pop()!;
+    await this.#withStream(({ connection, stream }) => {
+      for (const { subject, data } of messages) {
+        const id = headers();
+        id.set('Nats-Msg-Id', subject);
+        connection.publish(subject, data, { headers: id });
+      }
+      return stream.publish(last.subject, last.data, { msgID: last.subject });
+    });
   }
 
   async hasStep(journal: string, seq: number): Promise<boolean> {

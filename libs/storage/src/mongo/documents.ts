@@ -1,8 +1,11 @@
 import type { mongo } from 'mongoose';
+import { readsById } from '../by-id.ts';
 import type { DocumentKind, Documents } from '../ports.ts';
 import { boundsOf } from '../ranges.ts';
 import type { Models } from './models.ts';
-import { isDuplicateKey, withPrefix } from './writes.ts';
+import { isDuplicateKey, LATEST, withPrefix } from './writes.ts';
+
+const DOCUMENTS_PER_READ = 100;
 
 /** All kinds share one collection, so ids and claims begin with their kind. */
 function keyOf(kind: DocumentKind, name: string): string {
@@ -11,11 +14,15 @@ function keyOf(kind: DocumentKind, name: string): string {
 
 export function mongoDocuments({ documents, counters }: Models): Documents {
   const nameOf = (kind: DocumentKind, key: string): string => key.slice(kind.length + 1);
+  const reads = readsById(async (ids) => {
+    const found = await documents.find({ _id: { $in: ids } }).lean();
+    return found.map(({ _id, revision, text }) => ({ id: _id, revision, text }));
+  }, DOCUMENTS_PER_READ);
 
   return {
     get: async (kind, id) => {
-      const found = await documents.findById(keyOf(kind, id)).lean();
-      return found ? { id, revision: found.revision, text: found.text } : undefined;
+      const found = await reads.add(keyOf(kind, id));
+      return found && { ...found, id };
     },
 
     put: async (kind, { id, revision, text, claims }) => {
@@ -53,7 +60,9 @@ export function mongoDocuments({ documents, counters }: Models): Documents {
       );
     },
 
-    generation: async () => (await counters.findById('generation').lean())?.count ?? 0,
+    generation: async () =>
+      (await counters.collection.findOne<{ count: number }>({ _id: 'generation' } as object, { readConcern: LATEST }))
+        ?.count ?? 0,
 
     nextGeneration: async () =>
       void (await counters.updateOne({ _id: 'generation' }, { $inc: { count: 1 } }, { upsert: true })),

@@ -2,14 +2,15 @@ import { hash } from 'node:crypto';
 import { executionOf, FORMAT_VERSION } from '@millrace/journal';
 import type { Json } from '@millrace/workflow';
 import mongoose, { type ConnectOptions } from 'mongoose';
-import type { Chunks, Driver, Cells, Records, StaticDataStore, StoredRecord, Timers } from '../ports.ts';
+import type { Chunks, Driver, Records, StaticDataStore, StoredRecord, Timers } from '../ports.ts';
 import { requireStoreFormat } from '../ranges.ts';
+import { mongoCells } from './cells.ts';
 import { mongoDocuments } from './documents.ts';
 import { mongoExecutions } from './executions.ts';
 import { mongoKeys } from './keys.ts';
 import { type BytesDoc, defineModels, type Models } from './models.ts';
 import { fromDoc, pageOf, withIds } from './reads.ts';
-import { duplicatesOf, insertFirst, insertLean, isDuplicateKey, LATEST, MAY_BE_LOST, withPrefix } from './writes.ts';
+import { duplicatesOf, insertFirst, insertLean, LATEST, MAY_BE_LOST, withPrefix } from './writes.ts';
 
 /** Short, so that a gateway answers 503 while its sender still waits. */
 const SERVER_SELECTION_MS = 2000;
@@ -22,6 +23,8 @@ export function connectionOptions(url: string): ConnectOptions {
     writeConcern: { w: 'majority', journal: true },
     readConcern: { level: 'majority' },
     readPreference: 'primary',
+    // Callers repeat their writes themselves, and the server's bookkeeping for this is a write of its own.
+    retryWrites: false,
     serverSelectionTimeoutMS: SERVER_SELECTION_MS,
     socketTimeoutMS: SOCKET_TIMEOUT_MS,
     bufferCommands: false,
@@ -45,9 +48,10 @@ export async function mongoDriver(url: string): Promise<Driver> {
     throw error;
   }
   return {
+    isRemote: true,
     executions: mongoExecutions(models),
     records: records(models),
-    cells: cells(models),
+    cells: mongoCells(models),
     timers: timers(models),
     counters: { add: (id, change) => count(id, { $inc: { count: change } }) },
     staticData: staticData(models),
@@ -89,27 +93,6 @@ function records({ records: model }: Models): Records {
           .lean<BytesDoc>()
       )?.bytes.value(),
     existing: async (ids) => (await model.find(withIds(ids), { _id: 1 }).lean()).map(({ _id }) => _id),
-  };
-}
-
-function cells({ cells: model }: Models): Cells {
-  return {
-    get: async (key) => (await model.findById(key, { _id: 0 }).readConcern(LATEST).lean()) ?? undefined,
-    remove: async (prefix) => void (await model.deleteMany({ _id: withPrefix(prefix) })),
-    swap: async (key, expected, next, durable) => {
-      const options = { ...(!durable && MAY_BE_LOST), upsert: expected === undefined };
-      try {
-        const result = await model.collection.replaceOne(
-          { _id: key, version: expected ?? '' } as object,
-          next,
-          options,
-        );
-        return result.matchedCount + result.upsertedCount > 0;
-      } catch (error) {
-        if (isDuplicateKey(error)) return false;
-        throw error;
-      }
-    },
   };
 }
 

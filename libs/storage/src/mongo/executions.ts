@@ -6,6 +6,7 @@ import type { ExecutionDoc, Models } from './models.ts';
 import { insertFirst, LATEST, MAY_BE_LOST, withPrefix } from './writes.ts';
 
 const REMOVABLE = ['lane', 'waitTill', 'stoppedAt', 'failedNode', 'failure'] as const;
+const LANE_PAGE = 100;
 const BY_LANE = { lane: 1, _id: 1 } as const;
 const BY_KEY = { key: 1, seq: -1, _id: 1 } as const;
 
@@ -109,14 +110,18 @@ export function mongoExecutions({ executions, records, chunks, timers, counters 
 
     detached: (journal) => find({ _id: withPrefix(`${journal}.`) }),
 
-    // One seek for each lane, however long its backlog.
-    lanes: async () => {
-      const lanes: string[] = [];
-      for (;;) {
-        const next = executions.findOne({ lane: { $gt: lanes.at(-1) ?? '' } }, { lane: 1 }).sort(BY_LANE);
-        const found = await next.readConcern(LATEST).lean();
-        if (!found) return lanes;
-        lanes.push(found.lane!);
+    // Each page begins at a new lane, so a long backlog is not read.
+    lanes: async (belowId = endOfPrefix('')) => {
+      const oldest = new Map<string, string>();
+      for (let after = ''; ;) {
+        const query = executions
+          .find({ lane: { $gt: after } }, { lane: 1 })
+          .sort(BY_LANE)
+          .limit(LANE_PAGE);
+        const rows = await query.readConcern(LATEST).lean();
+        for (const { _id, lane } of rows) if (!oldest.has(lane!)) oldest.set(lane!, _id);
+        if (rows.length < LANE_PAGE) return [...oldest].flatMap(([lane, id]) => (id < belowId ? [lane] : []));
+        after = rows.at(-1)!.lane!;
       }
     },
 

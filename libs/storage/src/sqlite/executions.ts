@@ -159,10 +159,11 @@ export function sqliteExecutions(db: Database): Executions {
 
     detached: async (journal) => select('id > ? AND id < ?', `${journal}.`, endOfPrefix(`${journal}.`)),
 
-    lanes: async () => {
+    lanes: async (belowId = endOfPrefix('')) => {
       const lanes: string[] = [];
-      const next = 'SELECT lane FROM executions WHERE lane > ? ORDER BY lane LIMIT 1';
-      for (let found; (found = db.get<{ lane: string }>(next, lanes.at(-1) ?? ''));) lanes.push(found.lane);
+      const next = 'SELECT lane, id FROM executions WHERE lane > ? ORDER BY lane, id LIMIT 1';
+      for (let oldest = { lane: '', id: '' }, found; (found = db.get<typeof oldest>(next, oldest.lane)); oldest = found)
+        if (found.id < belowId) lanes.push(found.lane);
       return lanes;
     },
 

@@ -67,7 +67,7 @@ export const workflow = z.looseObject({
   revision: z.int(),
   hasUnpublishedChanges: z.boolean(),
   activeVersionId: id.nullable(),
-  activeVersion: version.nullable(),
+  activeVersion: version.extend({ settings: anyObject }).nullable(),
   triggerCount: z.int(),
   nodes: z.array(anyObject),
   connections: anyObject,

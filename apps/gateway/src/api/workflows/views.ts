@@ -1,4 +1,4 @@
-import type { Stored, VersionDocument, WorkflowDocument } from '@millrace/catalog';
+import { Catalog, type Stored, type VersionDocument, type WorkflowDocument } from '@millrace/catalog';
 import { Storage } from '@millrace/storage';
 import { Injectable } from '@nestjs/common';
 import { PROJECT_ID } from '../project.ts';
@@ -33,6 +33,7 @@ export function versionView(version: VersionDocument, workflowId: string): objec
 export class WorkflowViews {
   constructor(
     private readonly storage: Storage,
+    private readonly catalog: Catalog,
     private readonly versions: Versions,
     private readonly tags: Tags,
   ) {}
@@ -42,7 +43,7 @@ export class WorkflowViews {
     { excludePinnedData = false } = {},
   ): Promise<WorkflowView> {
     const {
-      live: _live,
+      live,
       routes: _routes,
       watchedSince: _since,
       unrecordedSince: _unrecorded,
@@ -61,7 +62,10 @@ export class WorkflowViews {
       hasUnpublishedChanges: false,
       ...fields,
       active: published !== null,
-      activeVersion: published && versionView(published, id),
+      activeVersion: published && {
+        ...versionView(published, id),
+        settings: (await this.catalog.snapshot(live)).settings,
+      },
       staticData,
       tags,
       shared: [{ role: 'workflow:owner', workflowId: id, projectId: PROJECT_ID }],
