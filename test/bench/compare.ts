@@ -6,6 +6,7 @@ import { Command, Option } from 'commander';
 import { runCheck } from '../harness/check.ts';
 import { chartOf } from './chart.ts';
 import { N8N_VERSION } from './n8n.ts';
+import { startEventsDatabase } from './postgres.ts';
 import { SERVERS } from './servers.ts';
 import { type Result, tableOf } from './table.ts';
 
@@ -35,7 +36,9 @@ async function measure(server: string): Promise<Result[]> {
   const api = await SERVERS[server]!(held);
   const results: Result[] = [];
   for (const workload of program.args.length > 0 ? program.args : WORKLOADS) {
-    const line = await runCheck('bench/run.mjs', api, [...flags, `--pid=${process.pid}`, workload]);
+    await using forWorkload = new AsyncDisposableStack();
+    const database = workload === 'postgres' ? [`--postgres=${await startEventsDatabase(forWorkload)}`] : [];
+    const line = await runCheck('bench/run.mjs', api, [...flags, ...database, `--pid=${process.pid}`, workload]);
     console.error(line.trim());
     results.push({ server, ...JSON.parse(line) });
   }

@@ -3,6 +3,7 @@ import { chown, mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Child, freePort, LOOPBACK, run } from '@millrace/servers';
+import pg from 'pg';
 import { until } from '../lib/api.mjs';
 
 const NOBODY = 65534;
@@ -29,5 +30,15 @@ export async function startPostgres(held: AsyncDisposableStack): Promise<number>
   await until('PostgreSQL is up', 60, () =>
     run(program('pg_isready'), ['-h', LOOPBACK, '-p', String(port)]).catch(() => false),
   );
+  return port;
+}
+
+/** One with the table that the workload `postgres` inserts into. Every insert is synced. */
+export async function startEventsDatabase(held: AsyncDisposableStack): Promise<number> {
+  const port = await startPostgres(held);
+  const client = new pg.Client({ host: LOOPBACK, port, user: 'postgres' });
+  await client.connect();
+  await client.query('CREATE TABLE events (n bigserial PRIMARY KEY, id integer, "to" text, body jsonb)');
+  await client.end();
   return port;
 }
