@@ -48,6 +48,12 @@ export class PreparedNode {
     return this.#tree.typed as JsonObject;
   }
 
+  /** For the editor, which offers credentials and outputs while parameters are still missing. Never run on these. */
+  get likelyTraits(): Traits {
+    const { type, node, parameters, problems, traits } = this;
+    return type && problems.length > 0 ? traitsOf(type, parameters, node.typeVersion) : traits;
+  }
+
   /** See `NodeContext.parametersFor`. */
   async evaluate(scope: RunScope, indexes: number[], slowPath: SlowPath): Promise<(index: number) => unknown> {
     const { typed, fill } = this.#tree;

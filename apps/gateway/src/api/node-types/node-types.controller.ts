@@ -44,7 +44,7 @@ export class NodeTypesController {
   }
 
   #factsOf(prepared: PreparedNode): object {
-    const { node, type, traits, problems } = prepared;
+    const { node, type, likelyTraits: traits, problems } = prepared;
     const {
       inputs = type?.trigger ? 0 : 1,
       outputs = 1,
