@@ -201,7 +201,7 @@ describe('executions', () => {
     const workflow = await client.publish([
       node('Rows', 'splitOut', 1, { fieldToSplitOut: 'body.rows' }),
       subWorkflow('Call', sub),
-      set('Day', '={{ $today.toISODate() }}'),
+      set('Stamp', '={{ $now.toMillis() + Math.random() }}'),
     ]);
     const { id } = await client.reaches(
       (await workflow.send({ rows: [{ n: 1 }, { n: 2 }] }, { cookie: 'session=private' })).id,
@@ -211,7 +211,7 @@ describe('executions', () => {
     using folder = new Folder();
     await folder.millrace(['pull', '.'], one());
     const recorded = await folder.millrace(['test', '--record', id], one());
-    expect(recorded).toMatchObject({ code: 0, stderr: '' });
+    expect(recorded).toMatchObject({ code: 0, stderr: expect.stringMatching(/are not checked: v\n$/) });
     expect(folder.read(recorded.stdout.trim())).not.toContain('private');
     expect((await folder.millrace(['test'])).code).toBe(0);
     folder.write(`test-${sub}.json`, folder.read(`test-${sub}.json`).replace('/rows/', '/lines/'));

@@ -1,4 +1,4 @@
-import type { JsonObject } from '@millrace/workflow';
+import type { JsonObject, WorkflowNode } from '@millrace/workflow';
 import type { Server } from '../remote/server.ts';
 
 // Executions as the API shows them.
@@ -37,7 +37,7 @@ export interface Job extends Pick<Summary, 'id' | 'workflowId' | 'status' | 'sta
 
 export interface Execution extends Summary {
   data: Data;
-  workflowData: { name: string };
+  workflowData: { name: string; nodes: WorkflowNode[] };
   jobs: [Job];
 }
 

@@ -11,6 +11,8 @@ export interface Workflow extends Definition {
   /** Unset when the file does not say. */
   active?: boolean;
   isArchived?: boolean;
+  /** Where it comes from, another version than this is in production. */
+  hasUnpublishedChanges?: boolean;
   tags?: string[];
   pinData?: JsonObject;
   staticData?: Json;
@@ -70,7 +72,7 @@ function targetsIn(kinds: Json): Json[] {
 /** What is copied from the canvas has only nodes and connections. */
 export function toWorkflow(entry: Json, file: string, fallbackName: string): Workflow {
   if (!isObject(entry) || !Array.isArray(entry.nodes)) throw new Error('It is no workflow: it has no list of "nodes"');
-  const { id, name, description, active, isArchived, tags, pinData, staticData } = entry;
+  const { id, name, description, active, isArchived, tags, pinData, staticData, versionId, activeVersionId } = entry;
   const nodes = entry.nodes.map(mended);
   return {
     ...conforming(definitionSchema, {
@@ -83,6 +85,8 @@ export function toWorkflow(entry: Json, file: string, fallbackName: string): Wor
     description: (typeof description === 'string' && description) || undefined,
     active: typeof active === 'boolean' ? active : undefined,
     isArchived: isArchived === true,
+    hasUnpublishedChanges:
+      entry.hasUnpublishedChanges === true || Boolean(versionId && activeVersionId && versionId !== activeVersionId),
     tags: Array.isArray(tags)
       ? tags.map((tag) => (isObject(tag) ? tag.name : tag)).filter((tag) => typeof tag === 'string')
       : undefined,

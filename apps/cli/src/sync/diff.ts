@@ -15,7 +15,7 @@ export async function diff(paths: string[], options: ServerOptions): Promise<num
   for (const workflow of workflows) {
     const held = holdings.workflows.get(workflow.id);
     const [before, after] = [textOf(held), textOf(workflow)];
-    const isBehind = held?.active === true && held.hasUnpublishedChanges;
+    const isBehind = held?.active === true && held.hasUnpublishedChanges === true;
     const origin = held ? `server: ${held.name}` : '/dev/null';
     if (before !== after)
       say(

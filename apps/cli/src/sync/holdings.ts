@@ -5,7 +5,6 @@ import type { Server } from '../remote/server.ts';
 import { settingsOf } from './source.ts';
 
 export type Identified = Workflow & { id: string };
-export type Held = Identified & { hasUnpublishedChanges: boolean };
 
 /** What a server says of a workflow that it has not saved. */
 export interface Check {
@@ -19,15 +18,14 @@ export class Holdings {
 
   constructor(
     private readonly server: Server | undefined,
-    readonly workflows: ReadonlyMap<string, Held> = new Map(),
+    readonly workflows: ReadonlyMap<string, Identified> = new Map(),
     readonly credentials: CredentialName[] = [],
   ) {}
 
   static async of(server: Server): Promise<Holdings> {
-    const workflows = new Map<string, Held>();
+    const workflows = new Map<string, Identified>();
     for await (const view of server.each<JsonObject & { id: string }>('/workflows', { excludePinnedData: true })) {
-      const hasUnpublishedChanges = view.hasUnpublishedChanges === true;
-      workflows.set(view.id, { ...toWorkflow(view, server.url, view.id), id: view.id, hasUnpublishedChanges });
+      workflows.set(view.id, { ...toWorkflow(view, server.url, view.id), id: view.id });
     }
     return new Holdings(server, workflows, await server.all<CredentialName>('/credentials'));
   }

@@ -122,9 +122,11 @@ async function bringIn(
     if (isKept) report.notes.push('The server has it already. --overwrite replaces it');
     else await orFail(report, () => holdings.save(workflow, { staticData: workflow.staticData }));
   }
-  for (const [{ id, active }, report] of reports) {
+  for (const [{ id, active, hasUnpublishedChanges }, report] of reports) {
     if (!active || !report.runs || report.outcome !== 'imported') continue;
-    if (!publish) report.notes.push('It was active, and is only a draft here until it is published');
+    if (hasUnpublishedChanges)
+      report.notes.push('It was active in another version than this draft, so it is not published');
+    else if (!publish) report.notes.push('It was active, and is only a draft here until it is published');
     else await orFail(report, () => holdings.setPublished(id, true).then(() => void (report.outcome = 'published')));
   }
 }

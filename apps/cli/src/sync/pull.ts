@@ -5,12 +5,12 @@ import { readWorkflowFile, workflowFilesAt } from '../files/workflow-files.ts';
 import { linter } from '../lint/linter.ts';
 import { connect, type ServerOptions } from '../remote/server.ts';
 import { counted, remark, say } from '../terminal.ts';
-import { type Held, Holdings } from './holdings.ts';
+import { Holdings, type Identified } from './holdings.ts';
 import { sourceOf, withCredentialNames } from './source.ts';
 
 const LONGEST_STEM = 60;
 
-function stemFor({ name }: Held): string {
+function stemFor({ name }: Identified): string {
   const words = name
     .normalize('NFC')
     .toLowerCase()

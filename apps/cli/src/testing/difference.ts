@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { isObject } from '@millrace/workflow';
+import { isObject, type Json } from '@millrace/workflow';
 import { structuredPatch } from 'diff';
 import { stringify } from 'yaml';
 
@@ -28,4 +28,18 @@ export function linesBetween(before: unknown, after: unknown): string {
 export function differenceOf(expected: unknown, actual: unknown): string | undefined {
   const part = partOf(actual, expected);
   return isDeepStrictEqual(part, expected) ? undefined : linesBetween(expected, part);
+}
+
+/** The first value without the keys on which the second differs. They are added to `dropped`. */
+export function agreedPart(one: Json, other: Json | undefined, dropped: Set<string>): Json {
+  if (Array.isArray(one) && Array.isArray(other) && one.length === other.length)
+    return one.map((each, at) => agreedPart(each, other[at], dropped));
+  if (!isObject(one) || !isObject(other)) return one;
+  const entries = Object.entries(one).flatMap(([key, value]): [string, Json][] => {
+    if (typeof value === 'object' || !Object.hasOwn(other, key) || value === other[key])
+      return [[key, agreedPart(value, other[key], dropped)]];
+    dropped.add(key);
+    return [];
+  });
+  return Object.fromEntries(entries);
 }

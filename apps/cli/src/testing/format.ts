@@ -1,4 +1,5 @@
 import { dirname, resolve } from 'node:path';
+import { DateTime } from 'luxon';
 import { parse } from 'yaml';
 import { z } from 'zod';
 import { conforming, readText } from '../files/text.ts';
@@ -11,6 +12,12 @@ const data = z.record(z.string(), z.json());
 const text = z.union([z.string(), z.number(), z.boolean()]).transform(String);
 const listOf = <T>(each: z.ZodType<T>): z.ZodType<T[]> =>
   z.preprocess((given) => (Array.isArray(given) ? given : [given]), z.array(each));
+
+/** In epoch ms. One without an offset is in UTC. */
+const time = z
+  .string()
+  .transform((given) => DateTime.fromISO(given.replace(' ', 'T'), { zone: 'utc' }).toMillis())
+  .refine(Number.isFinite, 'Expected a time such as 2027-01-31T12:00:00Z');
 
 const mock = z
   .strictObject({
@@ -46,7 +53,7 @@ const setting = z
     triggerOutput: z.int().min(0).max(100),
     input: z.json(),
     files: z.record(z.string(), z.string()),
-    now: z.union([z.iso.datetime({ offset: true }), z.iso.date()], 'Expected a time such as 2027-01-31T12:00:00Z'),
+    now: time,
     variables: z.record(z.string(), text),
     staticData: z.record(z.string(), data),
     mocks: z.record(
@@ -72,7 +79,11 @@ function keepDigits(_key: unknown, value: unknown): unknown {
 
 /** Each test with all that its file gives it, and its paths resolved. JSON is YAML too. */
 export function readTests(file: string): Test[] {
-  const content: unknown = parse(readText(file), keepDigits, { intAsBigInt: true, merge: true, logLevel: 'error' });
+  const content: unknown = parse(readText(file).replace(/\r\n?/g, '\n'), keepDigits, {
+    intAsBigInt: true,
+    merge: true,
+    logLevel: 'error',
+  });
   if (typeof content !== 'object' || content === null)
     throw new Error('A test file needs a workflow, and an expect or a list of tests');
   const { tests, ...shared } =

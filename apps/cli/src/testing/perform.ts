@@ -32,7 +32,7 @@ function requireNodes({ mocks = {}, expect: { nodes = {}, calls = {} } }: Test, 
 export async function perform(test: Test, studio: Studio): Promise<Performed> {
   const { trigger, triggerOutput: output, input, files, now, variables = {}, credentials, staticData } = test;
   const project = new Project(test.workflow, test.workflows, credentials);
-  const mocks = new Mocks(new Map(Object.entries(test.mocks ?? {})), now === undefined ? Date.now() : Date.parse(now));
+  const mocks = new Mocks(new Map(Object.entries(test.mocks ?? {})), now ?? Date.now());
   const transcript = await rehearse(
     {
       ...studio,

@@ -1,21 +1,20 @@
 import { existsSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join, relative } from 'node:path';
-import type { PreparedWorkflow } from '@millrace/catalog';
-import type { PreparedNode } from '@millrace/node-kit';
+import { isDeepStrictEqual } from 'node:util';
 import type { Mock } from '@millrace/rehearsal';
-import { isObject, type Json, type JsonObject, messageOf } from '@millrace/workflow';
+import { type Json, type JsonObject, messageOf } from '@millrace/workflow';
 import { stringify } from 'yaml';
-import { type Execution, type Job, type NodeRun, readExecution, runsOf } from '../executions/execution.ts';
+import { type Execution, type NodeRun, readExecution, runsOf } from '../executions/execution.ts';
 import { portableId } from '../files/references.ts';
 import { isFolder } from '../files/text.ts';
 import { readWorkflowFile, stemOf, workflowFilesAt } from '../files/workflow-files.ts';
 import { Project } from '../local/project.ts';
 import { connect, type ServerOptions } from '../remote/server.ts';
 import { indented, remark, say } from '../terminal.ts';
+import { agreedPart } from './difference.ts';
 import { readTests } from './format.ts';
-import { callsBy, perform, shortfallsOf, type Studio } from './perform.ts';
-
-const SECRET_HEADER = /auth|cookie|token|secret|key|signature/i;
+import { callsBy, perform, type Performed, shortfallsOf, type Studio } from './perform.ts';
+import { mocksFor, withoutSecrets } from './recorded-mocks.ts';
 
 function fileOf({ workflowId, workflowData }: Execution, paths: string[]): string {
   const workflows = workflowFilesAt(paths).flatMap((file) => readWorkflowFile(file).workflows);
@@ -26,56 +25,13 @@ function fileOf({ workflowId, workflowData }: Execution, paths: string[]): strin
   return found.file;
 }
 
-/** A test goes into git, so logins and cookies stay out. */
-function withoutSecrets(json: JsonObject): JsonObject {
-  if (!isObject(json.headers)) return json;
-  const headers = Object.entries(json.headers).map(([name, value]) => [
-    name,
-    SECRET_HEADER.test(name) ? '[redacted]' : value,
-  ]);
-  return { ...json, headers: Object.fromEntries(headers) as JsonObject };
-}
-
-function inputCount(job: Job, { source: [from] }: NodeRun): number {
-  const sender = from && job.data.resultData.runData[from.previousNode]?.[from.previousNodeRun];
-  return sender?.data?.main[from!.previousNodeOutput]?.length ?? 1;
-}
-
-/** One for each call of the run, which is one for each item. */
-function mocksOf(job: Job, run: NodeRun, { node, traits }: PreparedNode): Mock[] {
-  if (run.error) return [{ error: run.error.message }];
-  const isOnce = node.executeOnce || traits.failsAsOneItem || traits.takesRequest;
-  const mocks = Array.from({ length: isOnce ? 1 : inputCount(job, run) }, (): Mock => ({ items: [] }));
-  for (const [output, items] of run.data!.main.entries()) {
-    for (const { json, pairedItem } of items) {
-      const mock = mocks[[pairedItem].flat()[0]?.item ?? 0] ?? mocks[0]!;
-      // An item that is only an error goes to the error output by itself.
-      const isError = output >= (traits.outputs ?? 1);
-      mock.items!.push(isError ? { error: json.error ?? 'It failed' } : withoutSecrets(json));
-      if (output > 0 && !isError) mock.output = output;
-    }
-  }
-  return mocks;
-}
-
-function mocksFor(root: Job, workflows: PreparedWorkflow[]): Record<string, Mock[]> {
-  const mocks: Record<string, Mock[]> = {};
-  const visit = (job: Job): void => {
-    const workflow =
-      job === root
-        ? workflows[0]
-        : (workflows.find(({ snapshot }) => portableId(snapshot.workflowId) === job.workflowId) ??
-          workflows.find(({ snapshot }) => snapshot.name === job.workflowName));
-    for (const [name, run] of runsOf(job)) {
-      const prepared = workflow?.graph.has(name) ? workflow.node(name) : undefined;
-      if (!prepared || prepared.node.disabled || !(prepared.traits.effect || prepared.traits.takesRequest)) continue;
-      const isShared = workflows.some((other) => other !== workflow && other.graph.has(name));
-      (mocks[isShared ? `${workflow!.snapshot.name}/${name}` : name] ??= []).push(...mocksOf(job, run, prepared));
-    }
-    job.jobs.forEach(visit);
+/** A request's headers are mostly defaults, and its query is in its URL. */
+function callsIn({ calls }: Performed, mocks: Record<string, Mock[]>): JsonObject {
+  const brief = (call: JsonObject): JsonObject => {
+    const { headers: _headers, query: _query, ...rest } = call;
+    return 'url' in call ? rest : call;
   };
-  visit(root);
-  return mocks;
+  return Object.fromEntries(Object.keys(mocks).map((name) => [name, callsBy(calls, name).map(brief)]));
 }
 
 /** Writes a test that does what the execution did, beside the workflow's file, and tries it. */
@@ -123,25 +79,26 @@ export async function record(id: string, paths: string[], options: ServerOptions
   save();
   say(file);
 
-  // A journal has the answers to calls, and not the calls, so those are taken from a first run of the test.
-  const shortfalls = await perform(readTests(file)[0]!, studio).then(
-    (performed) => {
-      const made = Object.keys(mocks).map((name) => [
-        name,
-        callsBy(performed.calls, name).map(({ headers: _headers, query, ...call }) =>
-          'url' in call ? call : { ...call, query },
-        ),
-      ]);
-      if (made.length > 0) expect.calls = Object.fromEntries(made) as JsonObject;
-      save();
-      return shortfallsOf(readTests(file)[0]!.expect, performed);
-    },
-    (error: unknown) => [messageOf(error)],
-  );
+  const shortfalls: string[] = [];
+  const byChance = new Set<string>();
+  try {
+    // A journal has the answers to calls, and not the calls, so those are taken from the test's own runs.
+    const [first, second] = [await perform(readTests(file)[0]!, studio), await perform(readTests(file)[0]!, studio)];
+    if (test.mocks) expect.calls = agreedPart(callsIn(first, test.mocks), callsIn(second, test.mocks), byChance);
+    const isUnchanged = execution.workflowData.nodes.every(({ name, parameters }) => {
+      const { graph } = workflows[0]!;
+      return graph.has(name) && isDeepStrictEqual(graph.node(name).parameters, parameters);
+    });
+    if (expect.output && isUnchanged) expect.output = agreedPart(expect.output, first.transcript.output, byChance);
+    save();
+    shortfalls.push(...shortfallsOf(readTests(file)[0]!.expect, first));
+  } catch (error) {
+    shortfalls.push(messageOf(error));
+  }
+  if (byChance.size > 0)
+    remark(`These fields do not come out the same again, and are not checked: ${[...byChance].join(', ')}`);
   if (shortfalls.length === 0) return 0;
-  remark(
-    'The test does not pass yet. The workflow has changed since, or depends on chance, the exact time, files or static data:',
-  );
+  remark('The test does not pass yet. The workflow has changed since, or depends on chance, files or static data:');
   for (const shortfall of shortfalls) remark(indented(shortfall, 2));
   return 1;
 }
