@@ -313,3 +313,11 @@ test('a step forgets results whose execution is gone, and says so', async () => 
   await editor.runs(() => editor.press('Run step'));
   await editor.stands('A', 'ran');
 });
+
+test('a node that still lacks parameters offers its credential, and its pick lists say what they need', async () => {
+  const editor = await visit(`/workflow/${await client().save([start, node('Rows', 'postgres', 2.6)])}`);
+  await editor.open('Rows');
+  await editor.panel.getByRole('combobox', { name: /credential$/ }).waitFor();
+  await editor.press('Choose Table from a list');
+  await editor.sees(/credential/, editor.dialog.getByRole('alert'));
+});

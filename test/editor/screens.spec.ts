@@ -72,6 +72,10 @@ screens('the empty pages', async () => {
   await look(editor, 'canvas empty');
   await lookAtDialog(editor, 'node types', editor.press('Add the first node'));
   await lookAtPages(editor, 'empty', ['Executions', 'Overview', 'Credentials', 'Variables', 'API keys']);
+  await editor.page.route('**/api/v1/workflows?*', (route) => route.fulfill({ json: { data: [], nextCursor: null } }));
+  await editor.page.goto('/');
+  await editor.sees('No workflows yet');
+  await look(editor, 'Workflows empty');
 });
 
 screens('the full pages and an execution', async () => {

@@ -10,7 +10,16 @@ import {
   useReactFlow,
 } from '@xyflow/react';
 import { Maximize, ZoomIn, ZoomOut } from 'lucide-react';
-import { type FocusEvent, type ReactNode, useCallback, useEffect, useLayoutEffect, useRef, useState } from 'react';
+import {
+  type FocusEvent,
+  type ReactNode,
+  useCallback,
+  useEffect,
+  useLayoutEffect,
+  useMemo,
+  useRef,
+  useState,
+} from 'react';
 import type { Diagram } from '../api/types.ts';
 import { IconButton } from '../ui/button.tsx';
 import type { FactsById } from './facts.ts';
@@ -61,6 +70,8 @@ export function Canvas({ diagram, facts, standings, selected, onSelect, onOpen, 
   const chosen = useRef(new Set<string>());
   useInSight(frame, selected.length === 1 ? selected[0] : undefined);
 
+  const drawn = useMemo(() => flowNodes(diagram, facts, standings), [diagram, facts, standings]);
+
   useLayoutEffect(() => {
     chosen.current = new Set(selected).intersection(new Set(diagram.nodes.map(({ name }) => name)));
   }, [selected, diagram]);
@@ -68,23 +79,23 @@ export function Canvas({ diagram, facts, standings, selected, onSelect, onOpen, 
     const wanted = new Set(selected);
     setNodes((shown) => {
       const before = new Map(shown.map((node) => [node.id, node]));
-      return flowNodes(diagram, facts, standings).map((node) => {
+      return drawn.map((node) => {
         const old = before.get(node.id);
         const isSelected = wanted.has(node.id);
         if (!old || !looksSame(old, node)) return { ...node, measured: old?.measured, selected: isSelected };
         return old.selected === isSelected ? old : { ...old, selected: isSelected };
       });
     });
-  }, [diagram, facts, standings, selected]);
+  }, [drawn, selected]);
   useEffect(() => {
     setEdges((shown) => {
       const before = new Map(shown.map((edge) => [edge.id, edge]));
-      return flowEdges(diagram, standings).map((edge) => {
+      return flowEdges(diagram, drawn).map((edge) => {
         const old = before.get(edge.id);
-        return old && String(old.data!.sent) === String(edge.data!.sent) ? old : edge;
+        return old && JSON.stringify(old.data) === JSON.stringify(edge.data) ? old : edge;
       });
     });
-  }, [diagram, standings]);
+  }, [diagram, drawn]);
 
   const onNodesChange = useCallback(
     (changes: NodeChange<FlowNode>[]) => {

@@ -9,8 +9,7 @@ const DETOUR = 104;
 
 export const LinkEdge = memo(function LinkEdge(props: EdgeProps<FlowEdge>): ReactNode {
   const { id, data, selected, sourceX, sourceY, targetX, targetY } = props;
-  const { link, sent = [] } = data!;
-  const items = sent[link.output];
+  const { link, items, branches } = data!;
   const editing = use(EditingContext);
   const [hovered, setHovered] = useState(false);
   const [path, x, y] =
@@ -24,7 +23,7 @@ export const LinkEdge = memo(function LinkEdge(props: EdgeProps<FlowEdge>): Reac
       onPointerLeave={() => setHovered(false)}
     >
       <BaseEdge path={path} />
-      {!!items && sent.length === 1 && (
+      {!!items && !branches && (
         <text x={x} y={y} dy="0.35em" textAnchor="middle" className="link-count">
           {itemsLabel(items)}
         </text>

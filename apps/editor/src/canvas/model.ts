@@ -49,7 +49,7 @@ export type NodeData = {
 };
 
 export type FlowNode = Node<NodeData>;
-export type FlowEdge = Edge<{ link: Link; sent?: number[] }>;
+export type FlowEdge = Edge<{ link: Link; items?: number; branches: boolean }>;
 
 export const itemsLabel = (items: number): string => `${compact(items)} ${items === 1 ? 'item' : 'items'}`;
 
@@ -83,17 +83,25 @@ export function flowNodes(diagram: Diagram, facts: FactsById, standings: Readonl
   });
 }
 
-export function flowEdges({ connections }: Diagram, standings: ReadonlyMap<string, Standing>): FlowEdge[] {
-  return linksOf(connections).map((link) => ({
-    id: linkId(link),
-    type: 'link',
-    source: link.from,
-    sourceHandle: String(link.output),
-    target: link.to,
-    targetHandle: String(link.input),
-    ariaLabel: `From ${link.from} to ${link.to}`,
-    data: { link, sent: link.kind === 'main' ? standings.get(link.from)?.sent : undefined },
-  }));
+export function flowEdges({ connections }: Diagram, nodes: FlowNode[]): FlowEdge[] {
+  const byName = new Map(nodes.map(({ id, data }) => [id, data]));
+  return linksOf(connections).map((link) => {
+    const { standing, outputs } = byName.get(link.from)!;
+    return {
+      id: linkId(link),
+      type: 'link',
+      source: link.from,
+      sourceHandle: String(link.output),
+      target: link.to,
+      targetHandle: String(link.input),
+      ariaLabel: `From ${link.from} to ${link.to}`,
+      data: {
+        link,
+        items: link.kind === 'main' ? standing.sent?.[link.output] : undefined,
+        branches: outputs.length > 1,
+      },
+    };
+  });
 }
 
 /** Whether a node would be drawn just as it is. */

@@ -68,7 +68,7 @@ export function DataDock({ sources, node, runIndex, onRunIndex, hasInput, action
   const pin = sources.pinOf(node);
   const chosen = !pin && picked?.outletKey === outletKey ? picked?.item : undefined;
   const choose = (item?: number): void => setPicked({ outletKey, item });
-  const names = sources.outputNames(node);
+  const branches = sources.outputNames(node);
   const source = pin ?? outlet;
   return (
     <div className="panes">
@@ -91,11 +91,11 @@ export function DataDock({ sources, node, runIndex, onRunIndex, hasInput, action
               onChange={onRunIndex}
             />
           )}
-          {!pin && run && run.outputs.length > 1 && (
+          {!pin && outlet && branches.length > 1 && (
             <Select
               aria-label="Branch"
               value={output}
-              options={run.outputs.map((size, at) => [at, `${names[at] || `Output ${at}`} (${number(size)})`])}
+              options={branches.map((name, at) => [at, `${name || `Output ${at}`} (${number(run!.outputs[at] ?? 0)})`])}
               onChange={setOutput}
             />
           )}

@@ -19,9 +19,9 @@ interface Props {
 }
 
 export function InputPane({ sources, node, run, jobId, action }: Props): ReactNode {
-  const { graph, locate, pinOf } = sources;
-  const earlier = graph.upstream(node);
-  const direct = graph.incoming(node).map(({ from }) => from);
+  const { topology, locate, pinOf } = sources;
+  const earlier = topology.graph.upstream(node);
+  const direct = topology.sources(node).map(({ from }) => from);
   const fed = (name: string) =>
     locate(name)?.jobId === jobId ? run?.sources.find((source) => source?.node === locate(name)?.name) : undefined;
   const [wanted, setWanted] = useState<string>();

@@ -1,10 +1,11 @@
-import type { Graph, Item } from '@millrace/workflow';
+import type { Topology } from '@millrace/partial-runs';
+import type { Item } from '@millrace/workflow';
 import type { Run } from '../api/types.ts';
 import { useJobRuns } from '../runs/job-runs.ts';
 
 /** Where the data of a workflow's nodes is to be found. */
 export interface Sources {
-  graph: Graph;
+  topology: Topology;
   /** The job that holds a node's runs, and what the node was called there. */
   locate: (name: string) => { jobId: string; name: string } | undefined;
   pinOf: (name: string) => Item[] | undefined;

@@ -1,4 +1,4 @@
-import { Graph } from '@millrace/workflow';
+import { Topology } from '@millrace/partial-runs';
 import { useQuery } from '@tanstack/react-query';
 import { ReactFlowProvider, useReactFlow } from '@xyflow/react';
 import { type ReactNode, useCallback, useEffect, useMemo, useState } from 'react';
@@ -35,7 +35,10 @@ function standingsOf(job: JobRuns | undefined): Map<string, Standing> {
   const standings = new Map<string, Standing>();
   for (const { node, outputs, error, pinned } of job?.runs ?? []) {
     const { runs = 0, sent = [] } = standings.get(node) ?? {};
-    const more = outputs.length > 0 ? outputs.map((items, output) => items + (sent[output] ?? 0)) : sent;
+    const more = Array.from(
+      { length: Math.max(outputs.length, sent.length) },
+      (_, at) => (outputs[at] ?? 0) + (sent[at] ?? 0),
+    );
     standings.set(node, { runs: runs + 1, sent: more, failed: !!error, pinned });
   }
   return job?.running ? standings.set(job.running, { ...standings.get(job.running), running: true }) : standings;
@@ -96,7 +99,7 @@ function ExecutionView({ execution, start }: { execution: Execution; start: Plac
   const node = diagram.nodes.find((each) => each.name === place.node && !isNote(each));
   const selected = useMemo(() => (place.node === undefined ? [] : [place.node]), [place.node]);
   const select = useCallback((names: string[]) => setPlace(({ jobId }) => ({ jobId, node: names.at(-1) })), []);
-  const graph = useMemo(() => new Graph(diagram), [diagram]);
+  const topology = useMemo(() => new Topology(diagram), [diagram]);
   const standings = useMemo(() => standingsOf(runs), [runs]);
   useKeys([
     ...lookingCommands(useReactFlow(), () => ({ diagram, selected }), select),
@@ -126,14 +129,14 @@ function ExecutionView({ execution, start }: { execution: Execution; start: Plac
             key={`${job.id} ${node.name}`}
             node={node.name}
             sources={{
-              graph,
+              topology,
               locate: (name) => (standings.has(name) ? { jobId: job.id, name } : undefined),
               pinOf: () => undefined,
-              outputNames: (name) => facts.get(graph.node(name).id)?.outputs ?? [],
+              outputNames: (name) => facts.get(topology.id(name))?.outputs ?? [],
             }}
             runIndex={place.runIndex}
             onRunIndex={(runIndex) => setPlace({ ...place, runIndex })}
-            hasInput={graph.incoming(node.name).length > 0}
+            hasInput={topology.graph.incoming(node.name).length > 0}
           />
         )
       }

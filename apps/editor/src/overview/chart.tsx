@@ -30,7 +30,7 @@ function pathOf(values: Series['values'], top: number): string {
     `${((index * WIDTH) / (values.length - 1)).toFixed(1)} ${(HEIGHT - (value * HEIGHT) / top).toFixed(1)}`;
   return values
     .map((value, index) =>
-      value === null ? '' : values[index - 1] == null ? `M${point(value, index)}h0` : `L${point(value, index)}`,
+      value === null ? '' : values[index - 1] == null ? `M${point(value, index)}m-2 0h2` : `L${point(value, index)}`,
     )
     .join('');
 }

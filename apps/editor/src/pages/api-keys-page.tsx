@@ -37,7 +37,10 @@ async function create({ label, days, ...ticked }: Record<string, string>): Promi
 }
 
 function NewKey(): ReactNode {
-  const scopes = useSession(({ scopes }) => scopes).toSorted();
+  // Each row has a resource's two scopes, so the one that stands alone comes last.
+  const scopes = useSession(({ scopes }) => scopes).toSorted(
+    (a, b) => Number(a === 'audit:read') - Number(b === 'audit:read') || a.localeCompare(b),
+  );
   return (
     <Dialog title="New API key">
       <Form action="Create" onSubmit={create}>

@@ -21,6 +21,15 @@ interface Props<P extends Property> extends Control {
 
 const shownOf = (level: Level): Property[] => level.properties.filter((each) => level.shown(each.name) === each);
 
+/** A choice of one, which nobody has to make. */
+function isForegone(property: Property, given: unknown): boolean {
+  return (
+    property.type === 'options' &&
+    property.options.length === 1 &&
+    (given ?? property.default) === property.options[0]!.value
+  );
+}
+
 /** Options, of which only those that were added are shown. */
 function Collection({ property, level, value, onChange }: Props<CollectionProperty>): ReactNode {
   const { readOnly } = useNodeForm();
@@ -135,14 +144,16 @@ function Parameter(props: Props<Property>): ReactNode {
 
 /** The form for one level of a node's parameters. What it does not show, it leaves as it is. */
 export function Parameters({ level, onChange }: { level: Level; onChange: (values: Values) => void }): ReactNode {
-  return shownOf(level).map((property) => (
-    <Parameter
-      key={property.name}
-      property={property}
-      level={level}
-      label={property.displayName}
-      value={level.given[property.name] ?? property.default}
-      onChange={(value) => onChange({ ...level.given, [property.name]: value })}
-    />
-  ));
+  return shownOf(level)
+    .filter((property) => !isForegone(property, level.given[property.name]))
+    .map((property) => (
+      <Parameter
+        key={property.name}
+        property={property}
+        level={level}
+        label={property.displayName}
+        value={level.given[property.name] ?? property.default}
+        onChange={(value) => onChange({ ...level.given, [property.name]: value })}
+      />
+    ));
 }

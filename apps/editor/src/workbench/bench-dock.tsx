@@ -34,7 +34,7 @@ export function NodeDock({ node }: { node: WorkflowNode }): ReactNode {
   const sources = useMemo((): Sources => {
     const topology = new Topology(draft);
     return {
-      graph: topology.graph,
+      topology,
       locate: (each) => resultOf(topology, results, each),
       pinOf: (each) => pinOf(draft, each),
       outputNames: (each) => facts.get(topology.id(each))?.outputs ?? [],
@@ -54,7 +54,7 @@ export function NodeDock({ node }: { node: WorkflowNode }): ReactNode {
       />,
     );
   }
-  const [before] = sources.graph.incoming(name);
+  const [before] = sources.topology.sources(name);
   const runButton = (label: string, target: string | undefined): ReactNode =>
     bench.canEdit &&
     target !== undefined && (

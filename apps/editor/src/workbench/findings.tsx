@@ -57,8 +57,9 @@ function Listed({ findings, links }: { findings: Finding[]; links?: boolean }): 
   });
 }
 
+/** What keeps a node from running is in its panel already. */
 export function NodeFindings({ name }: { name: string }): ReactNode {
-  return <Listed findings={useFindings().filter(({ node }) => node === name)} />;
+  return <Listed findings={useFindings().filter(({ node, rule }) => node === name && rule !== 'cannot-run')} />;
 }
 
 export function FindingsPanel({ onClose }: { onClose: () => void }): ReactNode {
