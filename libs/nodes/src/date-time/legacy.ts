@@ -1,10 +1,12 @@
-import { describeValue, NodeError, toText } from '@millrace/node-kit';
+import { describeValue, NodeError, onFirstUse, toText } from '@millrace/node-kit';
 import type { LegacyParameters } from './description.ts';
 import { readDate } from './reading.ts';
 
+const momentTimezone = onFirstUse(() => import('moment-timezone'));
+
 /** Version 1 speaks Moment's tokens. It works in UTC unless one of its options names a zone. */
 export async function legacyResult(parameters: LegacyParameters, workflowZone: string): Promise<string> {
-  const { default: moment } = await import('moment-timezone');
+  const { default: moment } = await momentTimezone();
   const { value, options } = parameters;
   const { fromFormat, fromTimezone, toTimezone } = options;
   for (const zone of [fromTimezone, toTimezone]) {

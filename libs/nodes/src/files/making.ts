@@ -1,4 +1,14 @@
-import { type BinaryFile, extensionOf, type FileDetails, type Files, mimeTypeOf, NodeError } from '@millrace/node-kit';
+import {
+  type BinaryFile,
+  extensionOf,
+  type FileDetails,
+  type Files,
+  mimeTypeOf,
+  NodeError,
+  onFirstUse,
+} from '@millrace/node-kit';
+
+const fileType = onFirstUse(() => import('file-type'));
 
 const DATA_URL = /^data:[^,]*;base64,/;
 
@@ -16,8 +26,7 @@ export async function writeSniffed(
   { fileName, mimeType }: FileDetails,
   files: Files,
 ): Promise<BinaryFile> {
-  const type =
-    mimeType || mimeTypeOf(fileName) || (await (await import('file-type')).fileTypeFromBuffer(content))?.mime;
+  const type = mimeType || mimeTypeOf(fileName) || (await (await fileType()).fileTypeFromBuffer(content))?.mime;
   const extension = type && extensionOf(type);
   const file = await files.write(content, {
     fileName: fileName || (extension ? `file.${extension}` : 'file'),

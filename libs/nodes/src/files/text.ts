@@ -1,6 +1,8 @@
 import { isUtf8 } from 'node:buffer';
-import { NodeError, text } from '@millrace/node-kit';
+import { NodeError, onFirstUse, text } from '@millrace/node-kit';
 import type Iconv from 'iconv-lite';
+
+const iconvLite = onFirstUse(() => import('iconv-lite'));
 
 export const encodingOption = text('encoding', 'Encoding, Such as latin1 or utf16le', 'utf8');
 
@@ -11,7 +13,7 @@ export interface TextOptions {
 }
 
 async function iconvFor(encoding: string): Promise<typeof Iconv> {
-  const { default: iconv } = await import('iconv-lite');
+  const { default: iconv } = await iconvLite();
   if (iconv.encodingExists(encoding)) return iconv;
   throw new NodeError(`There is no encoding "${String(encoding)}"`, { parameter: 'options.encoding' });
 }

@@ -10,6 +10,7 @@ import {
   type Json,
   type JsonObject,
   NodeError,
+  onFirstUse,
   type Property,
   readField,
   requiredText,
@@ -22,6 +23,8 @@ import type { CheerioAPI } from 'cheerio';
 import { LRUCache } from 'lru-cache';
 import { decode } from '../files/text.ts';
 import { loadPage } from './page.ts';
+
+const htmlToText = onFirstUse(() => import('html-to-text'));
 
 type Selection = ReturnType<CheerioAPI>;
 
@@ -65,7 +68,7 @@ export async function extractFromHtml(
   files: Files,
   isLaidOut: boolean,
 ): Promise<Item[]> {
-  const { compile } = await import('html-to-text');
+  const { compile } = await htmlToText();
   const { trimValues = true, cleanUpText } = parameters.options;
 
   const read = (

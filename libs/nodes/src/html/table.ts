@@ -29,8 +29,8 @@ export function htmlTable(items: Item[], optionsOf: (index: number) => TableOpti
   const { capitalize, customStyling, allowMarkup, caption, tableAttributes, headerAttributes } = optionsOf(0);
   const written = (value: string): string => (allowMarkup ? value : escapeMarkup(value));
   const element = (name: keyof typeof STYLES, attributes: string | undefined, content: string): string => {
-    const style = !customStyling && STYLES[name] && `style="${STYLES[name]}"`;
-    return `<${[name, style, attributes].filter(Boolean).join(' ')}>${content}</${name}>`;
+    const style = !customStyling && STYLES[name] ? ` style="${STYLES[name]}"` : '';
+    return `<${name}${style}${attributes ? ` ${attributes}` : ''}>${content}</${name}>`;
   };
   const cell = (value: Json | undefined): string =>
     typeof value === 'boolean'

@@ -1,12 +1,15 @@
-import { fieldNames, type JsonObject, mapItems, type NodeType, withField } from '@millrace/node-kit';
+import { fieldNames, type JsonObject, mapItems, type NodeType, onFirstUse, withField } from '@millrace/node-kit';
 import { checkNesting } from '../html/page.ts';
 import { type Routine, runSandboxed } from '../sandboxed/index.ts';
 import { description, type HtmlOptions, type MarkdownParameters } from './description.ts';
 
+const htmlToMarkdown = onFirstUse(() => import('node-html-markdown'));
+
 /** Showdown's patterns take quadratic time or worse on some text. */
 const TO_HTML: Routine = {
   library: 'showdown/dist/showdown.min.js',
-  source: '({ markdown, options }) => new library.Converter(options).makeHtml(markdown)',
+  source: `((converters) => ({ markdown, options }) =>
+    (converters[JSON.stringify(options)] ??= new library.Converter(options)).makeHtml(markdown))({})`,
 };
 
 export const markdown: NodeType<MarkdownParameters> = {
@@ -37,7 +40,7 @@ async function toMarkdown(
   { ignore, blockElements, codeBlockStyle, ...options }: HtmlOptions,
 ): Promise<string> {
   await checkNesting(html);
-  const { NodeHtmlMarkdown } = await import('node-html-markdown');
+  const { NodeHtmlMarkdown } = await htmlToMarkdown();
   return NodeHtmlMarkdown.translate(html, {
     ...options,
     codeBlockStyle: codeBlockStyle === 'indented' ? 'indented' : 'fenced',

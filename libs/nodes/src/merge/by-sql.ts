@@ -9,12 +9,15 @@ const LINK = '__link';
 const QUERY: Routine = {
   library: 'alasql/dist/alasql.min.js',
   source: `({ tables, query, values }) => {
-    const database = new library.Database();
+    const parsed = library.parse(query);
+    // Anything but a plain SELECT may leave tables or options behind.
+    if (parsed.statements.some((each) => !(each instanceof library.yy.Select) || each.into)) forgetLibrary();
+    delete library.databases.inputs;
+    const database = new library.Database('inputs');
     tables.forEach((rows, input) => {
       database.exec('CREATE TABLE input' + (input + 1));
       database.tables['input' + (input + 1)].data = rows.map((row, item) => ({ ...row, ['${LINK}' + input]: item }));
     });
-    const parsed = library.parse(query);
     for (const select of parsed.statements) {
       // More columns would change what a grouping, a union or DISTINCT gives.
       if (!select.columns || !select.from || select.distinct || select.group || select.modifier) continue;

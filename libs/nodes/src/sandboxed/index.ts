@@ -6,7 +6,7 @@ import { type Json, type JsonObject, type NodeContext, NodeError } from '@millra
 export interface Routine {
   /** The source of a function from one input to one result. */
   source: string;
-  /** A package's self-contained CommonJS file, whose exports the source knows as `library`. */
+  /** A package's self-contained CommonJS file, whose exports the source knows as `library`. It stays loaded until `forgetLibrary()`. */
   library?: string;
 }
 
@@ -23,10 +23,12 @@ export async function runSandboxed<Result extends Json>(
   { source, library }: Routine,
   inputs: JsonObject[],
 ): Promise<(position: number) => Result> {
-  const program = `const holder = { exports: {} };
+  const program = `const library = (Reflect.library ??= ((module) => {
 (function (module, exports, require) {${library ? await libraryText(library) : ''}
-}).call(holder.exports, holder, holder.exports, () => ({}));
-const library = holder.exports;
+}).call(module.exports, module, module.exports, () => ({}));
+return module.exports;
+})({ exports: {} }));
+const forgetLibrary = () => delete Reflect.library;
 const routine = ${source};
 return items.map(({ json }) => {
   try {
@@ -36,7 +38,12 @@ return items.map(({ json }) => {
   }
 });`;
   const items = inputs.map((json) => ({ json }));
-  const { outputs, failures } = await context.runCode({ source: program, mode: 'allItems', items });
+  const { outputs, failures } = await context.runCode({
+    source: program,
+    mode: 'allItems',
+    items,
+    realm: library ?? 'routines',
+  });
   if (failures?.[0]) throw failures[0].error;
   return (position) => {
     const { result, problem } = outputs[0]![position]!.json;

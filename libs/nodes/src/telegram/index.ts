@@ -26,7 +26,13 @@ interface Parameters extends MarkupParameters {
   binaryPropertyName?: string;
   download?: boolean;
   media?: { media?: { type: string; media: string; additionalFields: JsonObject }[] };
-  additionalFields?: { fileName?: string; mimeType?: string; appendAttribution?: boolean };
+  additionalFields?: {
+    fileName?: string;
+    mimeType?: string;
+    appendAttribution?: boolean;
+    disable_web_page_preview?: boolean;
+    parse_mode?: string;
+  };
 }
 
 /** From this version a message with a link has no preview unless it asks for one. */
@@ -40,17 +46,18 @@ async function act(
   const { resource, operation, binaryPropertyName, media } = parameters;
   const { method = operation, sends, file } = operations[resource]![operation]!;
   const { fileName, mimeType, appendAttribution: _none, ...more } = parameters.additionalFields ?? {};
+  const hidesPreview = version >= NO_PREVIEW_VERSION || !LINK.test(toText(parameters.text));
   const json = {
-    ...(operation === 'sendMessage' && {
-      parse_mode: 'Markdown',
-      disable_web_page_preview: version >= NO_PREVIEW_VERSION || !LINK.test(toText(parameters.text)) || undefined,
-    }),
     ...Object.fromEntries(Object.entries(sends).map(([key, { name }]) => [key, parameters[name as keyof Parameters]])),
     ...(file && { [file]: parameters.file }),
     ...(media && {
       media: (media.media ?? []).map(({ additionalFields, ...entry }) => ({ ...entry, ...additionalFields })),
     }),
     ...more,
+    ...(operation === 'sendMessage' && {
+      disable_web_page_preview: more.disable_web_page_preview ?? (hidesPreview || undefined),
+      parse_mode: more.parse_mode ?? 'Markdown',
+    }),
     reply_markup: markupOf(parameters),
   };
   if (binaryPropertyName !== undefined) {
@@ -65,6 +72,7 @@ async function act(
     return { json: await callBot(outside, method, { body, headers: { 'content-type': type } }) };
   }
   const reply = await callBot(outside, method, { json });
+  if (operation === 'administrators') return (reply.result as JsonObject[]).map((each) => ({ json: each }));
   return parameters.download
     ? { json: reply, binary: { data: await download(outside, reply, files, mimeType) } }
     : { json: reply };

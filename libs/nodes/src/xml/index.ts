@@ -15,7 +15,7 @@ import {
   text,
 } from '@millrace/node-kit';
 import type { BuilderOptions, ParserOptions } from 'xml2js';
-import { parseXml } from './parse.ts';
+import { parseXml, xml2js } from './parse.ts';
 
 interface XmlParameters {
   mode: 'xmlToJson' | 'jsonToxml';
@@ -72,6 +72,6 @@ async function toJson(json: JsonObject, { dataPropertyName: field, options }: Xm
 }
 
 async function toXml(json: JsonObject, { dataPropertyName, options }: XmlParameters): Promise<JsonObject> {
-  const { Builder } = await import('xml2js');
+  const { Builder } = await xml2js();
   return { [dataPropertyName]: new Builder(options).buildObject(json) };
 }

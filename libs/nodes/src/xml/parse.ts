@@ -1,9 +1,11 @@
-import { type Json, parseJson } from '@millrace/node-kit';
+import { type Json, onFirstUse, parseJson } from '@millrace/node-kit';
 import type { ParserOptions } from 'xml2js';
+
+export const xml2js = onFirstUse(() => import('xml2js'));
 
 /** Entities that the document itself defines are never expanded: using one is an error. */
 export async function parseXml(text: string, options: ParserOptions): Promise<Json> {
-  const { parseStringPromise } = await import('xml2js');
+  const { parseStringPromise } = await xml2js();
   const parsed: unknown = await parseStringPromise(text, options);
   try {
     // By way of JSON text, so that the limit on nesting holds for XML too.
