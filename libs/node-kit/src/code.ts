@@ -11,6 +11,8 @@ export interface CodeTask {
   items?: Item[];
   /** For `eachItem`: the items after one that failed are not run, and fail with it. */
   stopAtFailure?: boolean;
+  /** Sources of one realm and workflow have isolates to themselves, and may keep things on built-in objects there. */
+  realm?: string;
 }
 
 /** In `allItems` mode, a script that throws or returns no valid items gives one failure. Passing a limit throws. */

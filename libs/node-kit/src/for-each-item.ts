@@ -45,15 +45,22 @@ export async function mapItems<P>(
 ): Promise<Outputs> {
   const indexes = context.pending();
   const parametersOf = await context.parametersFor(indexes);
-  const attempt = async (index: number): Promise<Made> => make(context.items[index]!, parametersOf(index), index);
   const output: Item[] = [];
   const failures: ItemFailure[] = [];
+  const attempt = (index: number): Made | Promise<Made> => make(context.items[index]!, parametersOf(index), index);
+  const begin = async (index: number): Promise<Made> => attempt(index);
   for (let start = 0; start < indexes.length; start += atOnce) {
-    const results = await Promise.allSettled(indexes.slice(start, start + atOnce).map(attempt));
-    for (const [offset, result] of results.entries()) {
+    const begun = atOnce > 1 ? indexes.slice(start, start + atOnce).map(begin) : undefined;
+    if (begun) await Promise.allSettled(begun);
+    for (let offset = 0; offset < (begun?.length ?? 1); offset++) {
       const index = indexes[start + offset]!;
-      if (result.status === 'rejected') failures.push({ index, error: toNodeError(result.reason) });
-      else for (const item of [result.value].flat()) output.push(relink(item, index));
+      try {
+        const made = await (begun?.[offset] ?? attempt(index));
+        if (!Array.isArray(made)) output.push(relink(made, index));
+        else for (const item of made) output.push(relink(item, index));
+      } catch (thrown) {
+        failures.push({ index, error: toNodeError(thrown) });
+      }
     }
   }
   return { outputs: [output], failures };

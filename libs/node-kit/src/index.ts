@@ -45,3 +45,4 @@ export * from './multipart.ts';
 export * from './outside.ts';
 export * from './request-options.ts';
 export * from './rest-node.ts';
+export * from './on-first-use.ts';

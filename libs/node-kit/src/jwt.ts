@@ -1,5 +1,8 @@
 import { createPrivateKey, createPublicKey, createSecretKey, type KeyObject } from 'node:crypto';
 import { isObject, type Json, type JsonObject, messageOf, NodeError, parseJson } from '@millrace/workflow';
+import { onFirstUse } from './on-first-use.ts';
+
+const jose = onFirstUse(() => import('jose'));
 
 /** The data of a `jwtAuth` credential. */
 type JwtCredential = Partial<Record<'keyType' | 'secret' | 'privateKey' | 'publicKey' | 'algorithm', string>>;
@@ -26,7 +29,7 @@ function keyOf(credential: JwtCredential, half: 'privateKey' | 'publicKey'): Key
 
 /** Adds the time of issue, unless the claims have one. */
 export async function signJwt(claims: JsonObject, credential: JwtCredential, kid?: string): Promise<string> {
-  const { SignJWT } = await import('jose');
+  const { SignJWT } = await jose();
   return new SignJWT({ ...claims, iat: (claims.iat as number | undefined) ?? Math.floor(Date.now() / 1000) })
     .setProtectedHeader({ alg: credential.algorithm ?? DEFAULT_ALGORITHM, typ: 'JWT', ...(kid && { kid }) })
     .sign(keyOf(credential, 'privateKey'));
@@ -60,7 +63,7 @@ function decodePart(part: string): Json | undefined {
 
 /** The claims of a token that is in date and signed with the credential's key and algorithm. Throws for any other. */
 export async function checkJwt(token: string, credential: JwtCredential, leniency: Leniency = {}): Promise<JsonObject> {
-  const { compactVerify, errors } = await import('jose');
+  const { compactVerify, errors } = await jose();
   const algorithms = [credential.algorithm ?? DEFAULT_ALGORITHM];
   await compactVerify(token, keyOf(credential, 'publicKey'), { algorithms }).catch((error: unknown) => {
     throw error instanceof errors.JOSEError ? new BadToken(`The token is not valid: ${error.message}`) : error;

@@ -30,7 +30,7 @@ export async function runCode(
   run: CodeRun,
   modules: CodeModule[],
 ): Promise<CodeResult> {
-  const { source, language, mode, stopAtFailure = false } = task;
+  const { source, language, mode, realm, stopAtFailure = false } = task;
   const { scope, files, http, signal } = run;
   const reader = new ScopeReader(scope, run.items);
   const itemIndexes = http ? run.itemIndexes.slice(0, ITEMS_OF_A_PART) : run.itemIndexes;
@@ -50,7 +50,7 @@ export async function runCode(
     // Nothing of a Python run outlasts it, so all workflows share the same threads.
     ...(language === 'python'
       ? { guest: 'python', key: '' }
-      : { guest: 'code', key: facts.isolationKey, spoils: changesBuiltIns(source) }),
+      : { guest: 'code', key: `${facts.isolationKey}/${realm ?? ''}`, spoils: !realm && changesBuiltIns(source) }),
     work: JSON.stringify(work),
     answer: (call, isBlocking) => answerCall(call, isBlocking ? readsOf(scope, reader) : actionsOf(files, http)),
     signal,
