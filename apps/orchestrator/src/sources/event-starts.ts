@@ -6,7 +6,7 @@ import type { PreparedWorkflow } from '@millrace/catalog';
 import { acceptedAt, derivedExecutionId, ExecutionIds, laneOf, type Origin, startRecord } from '@millrace/journal';
 import { filesIn, type Item, itemOfEvent, type TriggerEvent } from '@millrace/node-kit';
 import { newExecution, Storage } from '@millrace/storage';
-import { Tracing } from '@millrace/telemetry';
+import { Metrics, Tracing } from '@millrace/telemetry';
 import { Injectable } from '@nestjs/common';
 import { Admission } from '../admission/admission.ts';
 
@@ -37,6 +37,7 @@ export class EventStarts {
     private readonly storage: Storage,
     private readonly admission: Admission,
     private readonly tracing: Tracing,
+    private readonly metrics: Metrics,
   ) {}
 
   async start(source: Source, executions: TriggerEvent[][]): Promise<void> {
@@ -81,8 +82,9 @@ export class EventStarts {
         { journal, at: Date.now(), origin, trigger, outputs },
         this.storage.blobs(journal),
       );
-      if (await this.storage.insert(newExecution(record, eventKey, { eventKey })))
-        return this.admission.look(laneOf(record));
+      const won = await this.storage.insert(newExecution(record, eventKey, { eventKey }));
+      if (won === 'first') this.metrics.accepted.inc({ workflow: this.metrics.workflow(workflowId) });
+      if (won) return this.admission.look(laneOf(record));
     }
   }
 
