@@ -1,6 +1,7 @@
 // Times the editor in Chromium, and what its live pages cost the server. See README.md.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
+import type { Page } from 'playwright-core';
 import { Editor } from '../editor/editor.ts';
 import { openBrowser } from '../harness/browser.ts';
 import { runCheck } from '../harness/check.ts';
@@ -32,6 +33,16 @@ async function open({ page }: Editor, workflow: object): Promise<void> {
   await page.goto(`${api.url}/workflow/${(await api.call('POST', '/workflows', workflow)).id}`);
 }
 
+/** Counts the CPU time of the page's main thread, in ms, which other load on the machine hardly changes. */
+async function stopwatch(page: Page): Promise<() => Promise<number>> {
+  const session = await page.context().newCDPSession(page);
+  await session.send('Performance.enable', { timeDomain: 'threadTicks' });
+  return async () => {
+    const { metrics } = await session.send('Performance.getMetrics');
+    return metrics.find(({ name }) => name === 'TaskDuration')!.value * 1000;
+  };
+}
+
 /** Every node is in sight and has a result. One of them follows the pointer, which moves once for each frame. */
 async function drag(editor: Editor): Promise<string> {
   const { page } = editor;
@@ -46,6 +57,7 @@ async function drag(editor: Editor): Promise<string> {
   await dragged.hover();
   await page.mouse.down();
   const { x, y } = (await dragged.boundingBox())!;
+  const worked = await stopwatch(page);
   const frames = await page.evaluate(
     async ([left, top, moves]) => {
       const times: number[] = [];
@@ -58,10 +70,11 @@ async function drag(editor: Editor): Promise<string> {
     },
     [x, y, MOVES] as const,
   );
+  const work = (await worked()) / MOVES;
   await page.mouse.up();
   if ((await dragged.boundingBox())!.y < y + MOVES / 2) throw new Error('The node did not follow the pointer');
   const [median, slow] = [0.5, 0.95].map((share) => quantile(frames, share).toFixed(1));
-  return `Dragging on ${flags.nodes} nodes: a frame takes ${median} ms, and ${slow} ms at p95`;
+  return `Dragging on ${flags.nodes} nodes: a frame takes ${median} ms, and ${slow} ms at p95, with ${work.toFixed(1)} ms of work in the page`;
 }
 
 /** From the double click to the rows on screen, in a page that has read none of the data. */

@@ -55,6 +55,8 @@ export const mySqlCredential = defineCredential({
         connectTimeout,
         stream: () => connect(target),
         ssl: data.ssl ? { ...tls, verifyIdentity: true } : undefined,
+        // Without it, MySQL 8 lets nobody in who has no TLS.
+        allowPublicKeyRetrieval: !data.ssl,
         connectionLimit: data.maxConnections,
         // Only text that the workflow's author has typed is ever sent unprepared.
         multipleStatements: true,
