@@ -1,6 +1,5 @@
 #!/usr/bin/env node
-import { fileURLToPath } from 'node:url';
-import { becomeNode } from './runtime.js';
+import { requireNode } from './node-version.js';
 
-const main = fileURLToPath(new URL('../dist/main.js', import.meta.url));
-becomeNode(['--no-node-snapshot', main, ...process.argv.slice(2)]);
+requireNode();
+await import('../dist/main.js');

@@ -58,14 +58,10 @@ export async function buildNodeKit(folder, version, withTypes) {
     version,
     type: 'module',
     exports: { '.': entry('index'), './testing': entry('testing') },
-    bin: { 'millrace-node-test': 'run-tests.js' },
   };
-  const runTests = `#!/usr/bin/env node\nimport { becomeNode } from './runtime.js';\n\nbecomeNode(['--test', ...process.argv.slice(2)]);\n`;
   await mkdir(folder, { recursive: true });
   await Promise.all([
     writeFile(join(folder, 'package.json'), JSON.stringify(manifest, null, 2)),
-    writeFile(join(folder, 'run-tests.js'), runTests, { mode: 0o755 }),
-    cp(join(root, 'bin/runtime.js'), join(folder, 'runtime.js')),
     cp(join(root, 'libs/node-kit/template'), join(folder, 'template'), { recursive: true }),
     withTypes && emitTypes(join(folder, 'types')),
   ]);

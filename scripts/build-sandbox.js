@@ -7,7 +7,7 @@ const root = resolve(import.meta.dirname, '..');
 const sources = join(root, 'libs/sandbox/src');
 const addon = join(root, 'node_modules/isolated-vm');
 
-const shared = { absWorkingDir: root, bundle: true, target: 'es2024', plugins: [dropUnused] };
+const shared = { absWorkingDir: root, bundle: true, target: 'node26', plugins: [dropUnused] };
 
 /** Each is a script whose value is its `connect` function, and which leaves no global behind. */
 function buildGuests(outdir) {

@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { existsSync, globSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { DatabaseSync } from 'node:sqlite';
-import { exitWith } from '../bin/runtime.js';
+import { exitWith } from '../bin/node-version.js';
 
 const SOURCES = ['{apps,libs}/*/{package.json,src/**/*.*}', 'scripts/*.js', 'examples/**/*.json', 'package*.json'];
 const BUILT_FROM = 'dist/.sources';

@@ -1,7 +1,7 @@
 // Writes docs/node-reference.md from the nodes' descriptions. With --check, fails if it is out of date.
 import { readFileSync, writeFileSync } from 'node:fs';
 import { builtInNodes } from '@millrace/nodes';
-import { exitWith } from '../bin/runtime.js';
+import { exitWith } from '../bin/node-version.js';
 
 const PAGE = 'docs/node-reference.md';
 const SIGNS = { gte: '≥', gt: '>', lte: '≤', lt: '<' };

@@ -2,7 +2,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { format, resolveConfig } from 'prettier';
 import { readSettings, settings, variableOf } from '@millrace/config';
-import { exitWith } from '../bin/runtime.js';
+import { exitWith } from '../bin/node-version.js';
 
 const PAGE = 'docs/running.md';
 const TABLE = /^\| Variable +\| Default .*\n(\|.*\n)*/m;

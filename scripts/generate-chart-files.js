@@ -1,7 +1,7 @@
 // Writes the dashboards and the schema of the chart's values. With --check, fails if one is out of date.
 import { readFileSync, writeFileSync } from 'node:fs';
 import { format, resolveConfig } from 'prettier';
-import { exitWith } from '../bin/runtime.js';
+import { exitWith } from '../bin/node-version.js';
 import { chartSchema } from './chart-schema.js';
 import { health } from './dashboards/health.js';
 import { overview } from './dashboards/overview.js';

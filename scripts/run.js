@@ -1,16 +1,15 @@
 // Usage: node scripts/run.js TASK [ARGUMENT...]
-// Every npm script starts here, on Node 20 or later, in a checkout where nothing may be installed yet.
+// Every npm script starts here, in a checkout where nothing may be installed yet.
 // They use `exec`, since npm's shell would otherwise take a SIGTERM for itself and leave the server running.
-import { fileURLToPath } from 'node:url';
-import { becomeNode, exitWith, isSuitable } from '../bin/runtime.js';
+import { exitWith, requireNode } from '../bin/node-version.js';
 
 const JEST = ['--experimental-vm-modules', '--disable-warning=ExperimentalWarning', 'node_modules/jest/bin/jest.js'];
-const FULL_TYPESCRIPT = ['--experimental-transform-types', '--disable-warning=ExperimentalWarning'];
+const FULL_TYPESCRIPT = ['--import', './scripts/typescript.js'];
 
 /** `node` is the command line, with paths from the root, which is where npm runs scripts. */
 const TASKS = {
   build: { needsBuild: true },
-  millrace: { needsBuild: true, node: ['--no-node-snapshot', 'dist/main.js'] },
+  millrace: { needsBuild: true, node: ['dist/main.js'] },
   bench: { needsBuild: true, node: ['test/bench/compare.ts'] },
   'bench:editor': { needsBuild: true, node: ['test/bench/editor.ts'] },
   'bench:wide': { needsBuild: true, node: [...FULL_TYPESCRIPT, 'test/bench/wide/main.ts'] },
@@ -29,9 +28,6 @@ const TASKS = {
 const [name, ...args] = process.argv.slice(2);
 const task = TASKS[name] ?? exitWith(`Name one of these tasks: ${Object.keys(TASKS).join(', ')}`);
 
-if (isSuitable) {
-  (await import('./checkout.js')).prepareCheckout(task);
-  if (task.node) becomeNode([...task.node, ...args]);
-} else {
-  becomeNode([fileURLToPath(import.meta.url), name, ...args]);
-}
+requireNode();
+(await import('./checkout.js')).prepareCheckout(task);
+if (task.node) process.execve(process.execPath, [process.execPath, ...task.node, ...args]);

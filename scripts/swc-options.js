@@ -1,6 +1,6 @@
 /** esbuild emits no decorator metadata, which Nest needs, so swc compiles TypeScript for the build and for Jest. */
 export const jsc = {
-  target: 'es2024',
+  target: 'esnext',
   parser: { syntax: 'typescript', decorators: true },
   transform: { legacyDecorator: true, decoratorMetadata: true, verbatimModuleSyntax: true },
 };

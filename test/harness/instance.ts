@@ -21,7 +21,7 @@ export interface Launch {
   environment?: NodeJS.ProcessEnv;
 }
 
-export const commandOf = (build: string): string[] => [process.execPath, '--no-node-snapshot', join(build, 'main.js')];
+export const commandOf = (build: string): string[] => [process.execPath, join(build, 'main.js')];
 
 /** One `millrace` command, with ports and a data folder of its own. It can be launched again on the same ones. */
 export class Instance implements AsyncDisposable {

@@ -1,9 +1,9 @@
 // These take the last commit, so work that is not committed is not tested.
 import { execFile } from 'node:child_process';
-import { existsSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { mkdir, mkdtemp, readdir, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
-import { delimiter, dirname, join } from 'node:path';
+import { delimiter, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
 import { afterEach, beforeEach, expect, jest, test } from '@jest/globals';
@@ -13,11 +13,10 @@ import { ROOT, startMillrace } from '../harness/instance.ts';
 
 jest.setTimeout(900_000);
 
-/** The user's own: without what npm added, and on the Node that they had before this one was put first. */
+/** The user's own: without what npm added. */
 function usersEnvironment() {
   const folders = process.env.PATH.split(delimiter).filter((folder) => !folder.includes('node_modules'));
-  const others = folders.filter((folder) => folder !== dirname(process.execPath));
-  const PATH = (others.some((folder) => existsSync(join(folder, 'node'))) ? others : folders).join(delimiter);
+  const PATH = folders.join(delimiter);
   const added = /^(npm_(?!config_registry)|NODE$|NODE_ENV$|INIT_CWD$)/;
   return { ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !added.test(name))), PATH };
 }

@@ -11,7 +11,7 @@ function manifestOf(name: string): object {
     type: 'module',
     files: ['index.js'],
     millrace: { nodes: 'index.js' },
-    scripts: { test: 'millrace-node-test' },
+    scripts: { test: 'node --test' },
     // For tests and types. A server hands a package its own kit.
     devDependencies: { '@millrace/node-kit': `file:${NODE_KIT_DIRECTORY}` },
   };

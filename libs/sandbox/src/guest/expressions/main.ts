@@ -50,7 +50,7 @@ function* evaluate(work: ExpressionWork): Generator<void, ExpressionReport> {
 export const connect: Connect = (read, native) => {
   attach(read, native);
   installChance();
-  for (const name of ['Promise', 'console', 'escape', 'unescape']) Reflect.deleteProperty(globalThis, name);
+  for (const name of ['Promise', 'Temporal', 'console', 'escape', 'unescape']) Reflect.deleteProperty(globalThis, name);
   const restoreGlobals = rememberGlobals();
   let running: ReturnType<typeof evaluate>;
   return turnsOf((wake) => {
