@@ -1,5 +1,4 @@
 import { fromBytes, toBytes } from '@millrace/journal';
-import type { Pulse } from '@millrace/telemetry';
 import type { Keys } from './ports.ts';
 
 export const PULSES_KEPT_MS = 15 * 60_000;
@@ -10,12 +9,12 @@ const PAGE = 1000;
 export class Pulses {
   constructor(private readonly keys: Keys) {}
 
-  async add(at: number, process: string, pulse: Pulse): Promise<void> {
+  async add(at: number, process: string, pulse: object): Promise<void> {
     await this.keys.claim([{ id: `${PREFIX}${at}/${process}`, bytes: toBytes(pulse), expiresAt: at + PULSES_KEPT_MS }]);
   }
 
   /** Oldest first. */
-  async *from(time: number): AsyncGenerator<Pulse & { at: number }> {
+  async *from<Pulse extends object>(time: number): AsyncGenerator<Pulse & { at: number }> {
     for (let after = PREFIX + time; ;) {
       const page = await this.keys.page(PREFIX, after, PAGE);
       for (const { id, bytes } of page) yield { ...(fromBytes(bytes) as Pulse), at: Number(id.split('/')[1]) };

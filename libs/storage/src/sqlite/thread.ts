@@ -7,8 +7,8 @@ import type { Answer, Call } from './thread-protocol.ts';
 
 type Ports = Record<string, Record<string, (...args: unknown[]) => Promise<unknown>>>;
 
-const { close, ...driver } = sqliteDriver(workerData as string);
-const ports = { ...driver, self: { close } } as unknown as Ports;
+const driver = sqliteDriver(workerData as string);
+const ports = { ...driver, close: { now: () => driver.close() } } as unknown as Ports;
 const answer = (outcome: Answer): void => parentPort!.postMessage(serialize(outcome));
 
 // The driver works before it returns, so each answer is sent before the next call is taken.

@@ -37,7 +37,7 @@ export async function threadedDriver(entryPoint: string, file: string): Promise<
     Object.fromEntries(methods.map((method) => [method, (...args: unknown[]) => call(port, method, args)])),
   ]);
   const close = async (): Promise<void> => {
-    await call('self', 'close', []);
+    await call('close', 'now', []);
     await thread.terminate();
   };
   return { ...(Object.fromEntries(ports) as Driver), isRemote: true, close };

@@ -57,7 +57,10 @@ export class OverviewController {
   }
 
   async #points(first: number, last: number): Promise<Point[]> {
-    const pulses = Map.groupBy(await Array.fromAsync(this.storage.pulses.from(first - HEARTBEAT_MS)), ({ at }) => at);
+    const pulses = Map.groupBy(
+      await Array.fromAsync(this.storage.pulses.from<Pulse>(first - HEARTBEAT_MS)),
+      ({ at }) => at,
+    );
     const seen = new Map<string, { at: number; worker: Workers[string] }>();
     const points: Point[] = [];
     for (let at = first - HEARTBEAT_MS; at <= last; at += PULSE_MS) {
