@@ -1,10 +1,10 @@
-import { styleText } from 'node:util';
+import { styleText, type InspectColor } from 'node:util';
 import { oneLine } from './lifetime.ts';
 
 /** All but line breaks, tabs and colours. Names and errors come from files and strangers, and must not steer a terminal. */
 // oxlint-disable-next-line no-control-regex
 const CONTROLS = /\u001b(?!\[\d+m)|[\u0000-\u0008\u000b-\u001a\u001c-\u001f\u007f-\u009f]/g;
-const LEVELS = new Map<string, Parameters<typeof styleText>[0]>([
+const LEVELS = new Map<string, InspectColor>([
   ['error', 'red'],
   ['crashed', 'red'],
   ['warning', 'yellow'],
@@ -33,7 +33,8 @@ export function complain(error: unknown): void {
 
 /** A status or a severity, in its colour where the output is a terminal. */
 export function coloured(level: string, text = level): string {
-  return styleText(LEVELS.get(level) ?? 'none', text);
+  const colour = LEVELS.get(level);
+  return colour ? styleText(colour, text) : text;
 }
 
 export function counted(count: number, noun: string): string {
