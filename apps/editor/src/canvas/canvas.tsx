@@ -1,10 +1,8 @@
 import {
-  applyEdgeChanges,
-  applyNodeChanges,
   Background,
-  type EdgeChange,
+  type EdgeChangeset,
   type FinalConnectionState,
-  type NodeChange,
+  type NodeChangeset,
   ReactFlow,
   SelectionMode,
   useReactFlow,
@@ -45,7 +43,6 @@ const EDGE_TYPES = { link: LinkEdge };
 const SNAP: [number, number] = [GRID, GRID];
 const PAN_BUTTONS = [1, 2];
 const MULTIPLE = ['Shift', 'Meta', 'Control'];
-const OPTIONS = { hideAttribution: true };
 
 interface Props {
   diagram: Diagram;
@@ -98,16 +95,16 @@ export function Canvas({ diagram, facts, standings, selected, onSelect, onOpen, 
   }, [diagram, drawn]);
 
   const onNodesChange = useCallback(
-    (changes: NodeChange<FlowNode>[]) => {
-      setNodes((shown) => applyNodeChanges(changes, shown));
-      const selections = changes.filter((change) => change.type === 'select');
+    (changes: NodeChangeset<FlowNode>) => {
+      setNodes((shown) => changes.applyTo(shown));
+      const selections = changes.getByType('select');
       for (const { id, selected } of selections) chosen.current[selected ? 'add' : 'delete'](id);
       if (selections.length > 0) onSelect([...chosen.current]);
     },
     [onSelect],
   );
   const onEdgesChange = useCallback(
-    (changes: EdgeChange<FlowEdge>[]) => setEdges((shown) => applyEdgeChanges(changes, shown)),
+    (changes: EdgeChangeset<FlowEdge>) => setEdges((shown) => changes.applyTo(shown)),
     [],
   );
   const onDragStop = useCallback(
@@ -169,7 +166,6 @@ export function Canvas({ diagram, facts, standings, selected, onSelect, onOpen, 
           minZoom={0.1}
           fitView={fitsAtFirst}
           fitViewOptions={FIT}
-          proOptions={OPTIONS}
         >
           <Background gap={3 * GRID} size={1.5} />
         </ReactFlow>

@@ -3,15 +3,17 @@ import {
   getViewportForBounds,
   type ReactFlowInstance,
   type Rect,
+  useNodesStore,
+  useOptionsStore,
   useReactFlow,
-  useStore,
+  useViewportStore,
   type Viewport,
 } from '@xyflow/react';
 import { type RefObject, useEffect, useRef } from 'react';
 import { GRID, TILE } from './model.ts';
 
 const PADDING = { x: '80px', top: '52px', bottom: '72px' } as const;
-export const FIT: FitViewOptions = { maxZoom: 1, padding: PADDING };
+export const FIT: Pick<FitViewOptions, 'maxZoom' | 'padding'> = { maxZoom: 1, padding: PADDING };
 
 /** Room around a node for its name, and for the tools that lie over the canvas. */
 const MARGIN = { x: 110, y: 84 };
@@ -54,9 +56,11 @@ function revealing({ x, y, zoom }: Viewport, { width, height }: Size, at: { x: n
 /** Keeps the graph, and above all the chosen node, in sight when panels take room from the canvas or give it back. */
 export function useInSight(frame: RefObject<HTMLElement | null>, name: string | undefined): void {
   const flow = useReactFlow();
-  const width = useStore((state) => state.width);
-  const height = useStore((state) => state.height);
-  const isReady = useStore((state) => !state.fitViewQueued && (name === undefined || state.nodeLookup.has(name)));
+  const width = useViewportStore((state) => state.width);
+  const height = useViewportStore((state) => state.height);
+  const isFitting = useOptionsStore((state) => state.fitViewQueued);
+  const isDrawn = useNodesStore((state) => name === undefined || state.nodeLookup.has(name));
+  const isReady = isDrawn && !isFitting;
   const last = useRef<Size>(undefined);
   useEffect(() => {
     if (!isReady || width === 0) return;
