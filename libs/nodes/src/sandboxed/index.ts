@@ -1,5 +1,6 @@
 import { readFile } from 'node:fs/promises';
-import { createRequire } from 'node:module';
+import { findPackageJSON } from 'node:module';
+import { join } from 'node:path';
 import { type Json, type JsonObject, type NodeContext, NodeError } from '@millrace/node-kit';
 
 /** Work that data or a user's pattern can make endless, and that so runs under the sandbox's limits. */
@@ -12,8 +13,14 @@ export interface Routine {
 
 const libraries = new Map<string, string>();
 
+/** By the package's folder, since its `exports` need not list the file. */
+function pathOf(file: string): string {
+  const [name, ...path] = file.split('/');
+  return join(findPackageJSON(name!, import.meta.url)!, '..', ...path);
+}
+
 async function libraryText(file: string): Promise<string> {
-  if (!libraries.has(file)) libraries.set(file, await readFile(createRequire(import.meta.url).resolve(file), 'utf8'));
+  if (!libraries.has(file)) libraries.set(file, await readFile(pathOf(file), 'utf8'));
   return libraries.get(file)!;
 }
 
