@@ -33,7 +33,7 @@ describe('Google Sheets', () => {
   const filters = (...pairs) => ({
     filtersUI: { values: pairs.map(([lookupColumn, lookupValue]) => ({ lookupColumn, lookupValue })) },
   });
-  const numbersOf = async (given, rows = undefined) =>
+  const numbersOf = async (given, rows?: object[]) =>
     (await rig.run(await given, rows)).rows.map(({ row_number: number }) => number);
 
   test('rows have their number, and filters choose among them for each item', async () => {

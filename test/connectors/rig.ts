@@ -37,7 +37,7 @@ export class Rig {
     return { credentials: { [type]: { id: body.id as string } } };
   }
 
-  async testOf({ credentials }) {
+  async testOf({ credentials }: { credentials: Record<string, { id: string }> }) {
     return (await this.client.api('POST', `/credentials/${Object.values(credentials)[0].id}/test`)).body;
   }
 

@@ -16,7 +16,7 @@ describe.each([
     rig.credential(type, { host: '127.0.0.1', port: portOf(server()), password: PASSWORD, ...login, ...more });
   let account;
   const sql = (parameters, settings = {}) => node('SQL', type, version, parameters, { ...account, ...settings });
-  const query = (text, rows = undefined, options = {}) =>
+  const query = (text, rows?: object[], options = {}) =>
     rig.run(sql({ operation: 'executeQuery', query: text, options }), rows);
   const write = (operation, more = {}, settings = {}) => {
     const mapping = isPostgres

@@ -9,6 +9,7 @@ import {
   requiredText,
   restNode,
   text,
+  toText,
 } from '@millrace/node-kit';
 
 const account = defineCredential({
@@ -27,7 +28,7 @@ export const contacts = restNode({
   displayName: 'Contacts',
   description: 'Creates and reads contacts.',
   credential: account,
-  baseUrl: ({ baseUrl }) => String(baseUrl),
+  baseUrl: ({ baseUrl }) => toText(baseUrl),
   operations: {
     create: {
       displayName: 'Create',

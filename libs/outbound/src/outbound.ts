@@ -46,7 +46,7 @@ export class Outbound {
 
   /** Ends every connection, and fails the calls in flight. */
   async close(): Promise<void> {
-    await Promise.all([(await this.#pools)?.close(), this.clients.close()]);
+    await Promise.all([this.#pools?.then((pools) => pools.close()), this.clients.close()]);
   }
 
   async #follow(request: HttpRequest, first: URL, deadline: Deadline): Promise<HttpResponse> {

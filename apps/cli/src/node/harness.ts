@@ -83,7 +83,7 @@ export function runAction(type: NodeType, setup: Setup & { items?: JsonObject[] 
     let carry: Json | undefined;
     do {
       const context = {
-        ...(traits.effect ? outside : { credential: outside.credential }),
+        ...(traits.effect ? outside : { credential: (name: string) => outside.credential(name) }),
         carry,
         maxFileBytes: MOST_BYTES,
         pending: (limit?: number) => rest.slice(0, limit),

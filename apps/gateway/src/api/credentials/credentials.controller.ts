@@ -1,6 +1,6 @@
 import { Catalog, type CredentialDocument, NodeOutside, type Stored } from '@millrace/catalog';
 import { Cipher, isOAuth2 } from '@millrace/credentials';
-import { toNodeError } from '@millrace/node-kit';
+import { type CredentialDefinition, toNodeError } from '@millrace/node-kit';
 import { Outbound } from '@millrace/outbound';
 import { type JsonObject, messageOf } from '@millrace/workflow';
 import { Body, Controller, Delete, Get, HttpCode, Param, Patch, Post, Query } from '@nestjs/common';
@@ -26,6 +26,10 @@ function credentialView({
   value: { sealed: _sealed, grant: _grant, ...shown },
 }: Stored<CredentialDocument>): CredentialView {
   return { id, ...shown };
+}
+
+function isTestable(definition: CredentialDefinition | undefined): boolean {
+  return definition?.test !== undefined || definition?.connector !== undefined;
 }
 
 /** No answer ever holds a credential's data. */
@@ -63,7 +67,7 @@ export class CredentialsController {
       name: type.name,
       displayName: type.displayName,
       oauth2: isOAuth2(type),
-      testable: Boolean(type.definition?.test ?? type.definition?.connector),
+      testable: isTestable(type.definition),
       schema: z.toJSONSchema(type.schema, { io: 'input' }),
     }));
     return { data };
@@ -111,7 +115,7 @@ export class CredentialsController {
   async test(@Param('id') id: string): Promise<{ status: 'OK' | 'Error'; message: string }> {
     const { type } = await this.get(id);
     const definition = this.catalog.credentialTypes.get(type)?.definition;
-    if (!definition?.test && !definition?.connector) {
+    if (!definition || !isTestable(definition)) {
       return { status: 'Error', message: `A credential of type ${type} names no service to test it against` };
     }
     const node = { credentials: { [type]: { id } } };
