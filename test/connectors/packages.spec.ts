@@ -1,10 +1,13 @@
+import { createHmac } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { mkdir, mkdtemp, readFile, rm, writeFile } from 'node:fs/promises';
+import { cp, mkdir, mkdtemp, readFile, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from '@jest/globals';
 import { run } from '@millrace/servers';
-import { CLUSTER, type Instance, Instance as Installation } from '../harness/instance.ts';
+import { Editor } from '../editor/editor.ts';
+import { openBrowser } from '../harness/browser.ts';
+import { CLUSTER, Instance, KEY, ROOT } from '../harness/instance.ts';
 import { node } from '../harness/workflows.ts';
 import { Answer, startFake } from './fakes/server.ts';
 import { jsonOf, Rig, sharedServer } from './rig.ts';
@@ -38,7 +41,7 @@ const declaring = (name: string) =>
 
 beforeAll(async () => {
   folder = await mkdtemp(join(tmpdir(), 'millrace-packages-'));
-  millrace = await Installation.prepare();
+  millrace = await Instance.prepare();
 });
 
 afterAll(async () => {
@@ -57,6 +60,18 @@ test('a new package passes its own tests, and installs from its folder', async (
   );
 });
 
+test("the code in the kit's manual is a package that passes its tests and installs", async () => {
+  const manual = await readFile(join(ROOT, 'docs/sdk.md'), 'utf8');
+  const blocks = Array.from(manual.matchAll(/^```js\n(.*?)^```/gms), ([, code]) => code);
+  const cwd = join(folder, 'desk');
+  await command('new', 'desk');
+  await writeFile(join(cwd, 'index.test.js'), blocks.pop());
+  await writeFile(join(cwd, 'index.js'), blocks.join('\n'));
+  await cp(join(folder, 'acme/node_modules/@millrace'), join(cwd, 'node_modules/@millrace'), { recursive: true });
+  expect((await run(process.execPath, ['--test'], { cwd })).stdout).toMatch(/pass 3/);
+  expect(await command('install', './desk')).toMatch(/^exit code 0\nInstalled desk@0.1.0: Tickets, Close Ticket/);
+});
+
 test("a package that does not load, or takes another's name, is not installed, and its older version stays", async () => {
   await writePackage('shaky', declaring('shaky.a'));
   await command('install', './shaky');
@@ -64,17 +79,14 @@ test("a package that does not load, or takes another's name, is not installed, a
   expect(await command('install', './shaky')).toMatch(
     /^exit code 2.*shaky was not installed: .*must begin with "shaky\."/s,
   );
-  expect(await command('list')).toMatch(/^exit code 0\nacme@0.1.0.*\nshaky@1.0.0: A/);
+  expect(await command('list')).toMatch(/^exit code 0\nacme@0.1.0.*\ndesk@0.1.0.*\nshaky@1.0.0: A/);
 });
 
-test('on the cluster a broken package is reported by name, and the other shows its form and runs', async () => {
+test('on the cluster a broken package is reported by name, and the other runs', async () => {
   await writeFile(millrace.file('nodes/shaky/node_modules/shaky/index.js'), 'throw new Error("Out of order")');
   await millrace.start(CLUSTER);
   expect(millrace.stdout + millrace.stderr + (await logOf('worker-1'))).toContain(
     'The node package shaky is left out: Out of order',
-  );
-  expect((await rig.client.api('GET', '/node-types/acme.contacts')).body.properties).toContainEqual(
-    expect.objectContaining({ name: 'email' }),
   );
 
   const connect = (token) => rig.credential('acmeApi', { baseUrl: service().url, token });
@@ -101,6 +113,30 @@ test('on the cluster a broken package is reported by name, and the other shows i
   expect(jsonOf(await trigger.executions(1))).toEqual([[{ id: '1' }]]);
   await trigger.polled('');
   expect(service().calls).toHaveLength(1);
+});
+
+test("a package's webhook trigger takes a signed event once", async () => {
+  const account = await rig.credential('deskApi', { token: 'secret' });
+  const trigger = await rig.publish({ ...node('Own', '', 1, {}, account), type: 'desk.hook', webhookId: 'desk' });
+  const send = (key: string) => {
+    const signature = createHmac('sha256', key).update('{"id":1}').digest('hex');
+    return rig.client.post('/webhook/desk/tickets', '{"id":1}', { 'x-signature': signature });
+  };
+  expect((await send('wrong')).status).toBe(403);
+  const [first, second] = [await send('secret'), await send('secret')];
+  expect([first.status, second.id]).toEqual([200, first.id]);
+  expect(jsonOf(await trigger.executions(1))).toEqual([[{ id: 1 }]]);
+});
+
+test("the editor shows the form of a package's node", async () => {
+  await using browser = await openBrowser();
+  const editor = await Editor.signedIn(await browser.newContext(), millrace.url, KEY);
+  const id = await rig.client.save([{ ...node('Own', '', 1), type: 'acme.contacts' }]);
+  await editor.page.goto(`${millrace.url}/workflow/${id}`);
+  await editor.open('Own');
+  for (const label of [/Contacts service/, 'Operation', 'Email', 'Request options'])
+    await editor.sees(label, editor.panel);
+  expect(editor.faults).toEqual([]);
 });
 
 async function logOf(member: string): Promise<string> {

@@ -31,8 +31,8 @@ export class Rig {
   }
 
   /** Gives what a node needs to use it. */
-  async credential(type: string, data: object) {
-    const { status, body } = await this.client.api('POST', '/credentials', { name: type, type, data });
+  async credential(type: string, data: object, name = type) {
+    const { status, body } = await this.client.api('POST', '/credentials', { name, type, data });
     expect(status === 200 || body).toBe(true);
     return { credentials: { [type]: { id: body.id as string } } };
   }

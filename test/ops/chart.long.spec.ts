@@ -155,6 +155,17 @@ test('the services start with the rendered arguments and variables, pass their p
   await expectExampleToRun(services[0]);
 });
 
+test('every pod installs the node packages into a folder that its service reads', async () => {
+  await install('nodes', ...sets('nodePackages={acme@1.2.0,desk@2.0.0}'));
+  const pods = (await list('nodes', 'apps/v1', 'deployments')).map(({ spec }) => spec.template.spec);
+  const sharing = {
+    env: expect.arrayContaining([{ name: 'MILLRACE_NODES_DIR', value: '/tmp/node-packages' }]),
+    volumeMounts: expect.arrayContaining([expect.objectContaining({ mountPath: '/tmp' })]),
+  };
+  const args = ['node', 'install', 'acme@1.2.0', 'desk@2.0.0'];
+  expect(pods).toMatchObject(Array(3).fill({ initContainers: [{ args, ...sharing }], containers: [sharing] }));
+});
+
 test('a secret that comes from a file is given in no other way', async () => {
   await install('files', ...sets('env.MILLRACE_ENCRYPTION_KEY_FILE=/keys/encryption'));
   const [{ spec }] = await list('files', 'apps/v1', 'deployments');

@@ -6,7 +6,6 @@ import { simpleParser } from 'mailparser';
 import { Answer, type Call, startFake } from './server.ts';
 
 const PAGE = 2;
-const TITLE = "Ada's list";
 const LABELS = ['INBOX', 'UNREAD', 'SENT', 'DRAFT']
   .map((id) => ({ id, name: id }))
   .concat({ id: 'Label_1', name: 'Invoices' });
@@ -22,7 +21,7 @@ function entered(value: unknown) {
   return /^[=+@-]/.test(value) ? { formula: value } : value;
 }
 
-export async function startGoogle() {
+export async function startGoogle(title = "Ada's list") {
   const { privateKey, publicKey } = generateKeyPairSync('rsa', { modulusLength: 2048 });
   const state = { rows: [] as unknown[][], columnCount: 3, messages: [], assertions: [] };
 
@@ -44,7 +43,7 @@ export async function startGoogle() {
     if (id !== 'doc') throw refusal(404, 'Requested entity was not found.');
     if (rest === '')
       return {
-        sheets: [{ properties: { sheetId: 0, title: TITLE, gridProperties: { columnCount: state.columnCount } } }],
+        sheets: [{ properties: { sheetId: 0, title, gridProperties: { columnCount: state.columnCount } } }],
       };
     if (rest === ':batchUpdate') return { grown: (state.columnCount += body.requests[0].appendDimension.length) };
     if (rest === '/values:batchUpdate') {
@@ -54,7 +53,7 @@ export async function startGoogle() {
       }
       return {};
     }
-    if (!rest.startsWith("/values/'Ada''s list'")) throw refusal(400, 'Unable to parse range');
+    if (!rest.startsWith(`/values/'${title.replaceAll("'", "''")}'`)) throw refusal(400, 'Unable to parse range');
     if (rest.endsWith(':append')) {
       for (const values of body.values) put(state.rows.length, 0, values, query.get('valueInputOption'));
       return {};
