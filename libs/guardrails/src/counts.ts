@@ -1,4 +1,5 @@
 import type { Edge } from '@millrace/workflow';
+import { givesRecordEach, keepsItem } from './roles.ts';
 import type { Subject } from './subject.ts';
 import type { Suspect } from './suspect.ts';
 
@@ -32,7 +33,11 @@ function madeBy(sender: Suspect, { output }: Edge): Count['items'] | undefined {
   }
   if (sender.takesAllItems) return sender.scripts[0]?.facts.returns ?? 'unknown';
   if (kind === 'html' && parameters.operation === 'convertToHtmlTable') return 'one';
-  const keepsCount = sender.isCode || ['pass', 'gate', 'format', 'message'].includes(role);
+  const keepsCount =
+    sender.isCode ||
+    ['pass', 'gate', 'format', 'message'].includes(role) ||
+    keepsItem(sender) ||
+    givesRecordEach(sender);
   if (!keepsCount) return 'unknown';
   return node.executeOnce ? 'one' : undefined;
 }

@@ -1,4 +1,5 @@
 import { type Edge, isObject } from '@millrace/workflow';
+import { keepsItem } from './roles.ts';
 import { LONGEST_WALK, type Subject } from './subject.ts';
 import type { Suspect } from './suspect.ts';
 
@@ -18,7 +19,7 @@ export function fieldsMadeBy(suspect: Suspect): string[] {
 
 /** Whether the field comes out on this connection as it went into the sender. */
 function passesField(sender: Suspect, { output }: Edge, field: string): boolean {
-  if (sender.node.disabled || sender.role === 'pass' || sender.role === 'gate') return true;
+  if (sender.node.disabled || sender.role === 'pass' || sender.role === 'gate' || keepsItem(sender)) return true;
   if (sender.isLoop) return output === sender.loopOutput;
   if (sender.kind !== 'set') return false;
   const { keepOnlySet, includeOtherFields, include, mode } = sender.parameters;

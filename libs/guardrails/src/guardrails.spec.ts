@@ -110,6 +110,7 @@ const EXAMPLES = {
   },
   'code-network': {
     fires: {
+      'a member of globalThis': [{ X: code("await globalThis.fetch('https://a.test'); return [];") }],
       fetch: [{ X: code("await fetch('https://a.test'); return [];") }],
       axios: [{ X: code("require('axios'); return [];") }],
       Python: [{ X: python('import requests') }],
@@ -170,6 +171,15 @@ const EXAMPLES = {
   },
   'replaced-item': {
     fires: {
+      'after a query that gives no rows': [
+        { A: set({ email: 'a' }), B: sql('-- Keep it\nINSERT INTO a VALUES ($1)'), X: read('$json.email') },
+      ],
+      'after an insert into MySQL': [
+        { A: set({ email: 'a' }), B: node('mySql', 2.4, { table: 'a' }), X: read('$json.email') },
+      ],
+      'after a mail is marked': [
+        { B: node('gmail', 2.1, { operation: 'markAsRead', messageId: '1' }), X: read('$json.Subject') },
+      ],
       'after a POST': [{ A: set({ status: 'up' }), B: post(), X: read('$json.status') }],
       'after a message and a gate': [
         { B: slack('hi'), C: gate(), X: code('return [{ json: { to: $input.first().json.email } }];') },
@@ -180,6 +190,12 @@ const EXAMPLES = {
       ],
     },
     silent: {
+      'after a query that gives rows': [
+        { A: set({ email: 'a' }), B: sql('INSERT INTO a VALUES ($1); SELECT * FROM a'), X: read('$json.email') },
+      ],
+      'after a write that hands its item on': [
+        { A: set({ email: 'a' }), B: node('redis', 1, { operation: 'push', list: 'a' }), X: read('$json.email') },
+      ],
       'a field of the reply': [{ A: set({ id: '1', email: 'a' }), B: post(), X: read('$json.id + $json.createdAt') }],
       'a field of the receipt': [{ B: slack('hi'), X: read('$json.message.ts') }],
       'by name': [{ A: set({ status: 'up' }), B: post(), X: read("$('A').item.json.status") }],
@@ -197,6 +213,9 @@ const EXAMPLES = {
   },
   'text-response-body': {
     fires: {
+      'as the field of an XML node': [
+        { A: get({ responseFormat: 'text' }), X: node('xml', 1, { dataPropertyName: 'body' }) },
+      ],
       'in a full response': [{ A: get({ responseFormat: 'text', fullResponse: true }), X: read('$json.body') }],
       'in Code, by destructuring': [
         {
@@ -207,6 +226,12 @@ const EXAMPLES = {
       'by name': [{ A: get({ responseFormat: 'text' }), B: set({}), X: read("$('A').item.json.body") }],
     },
     silent: {
+      'in Code that tries data first': [
+        {
+          A: get({ responseFormat: 'text' }),
+          X: code('let text = $json.data; if (!text) text = $json.body; return [{ text }];'),
+        },
+      ],
       'a full JSON response': [{ A: get({ fullResponse: true }), X: read('$json.body') }],
       'text that is put there': [
         { A: get({ responseFormat: 'text', outputPropertyName: 'body' }), X: read('$json.body') },
@@ -216,12 +241,19 @@ const EXAMPLES = {
   },
   'first-is-not-all': {
     fires: {
+      'by name': [{ A: get(), B: pass, X: read("$('A').first().json.map((row) => row.n)") }],
+      'or else an empty list': [
+        { A: get(), X: code('const got = $input.first().json; return Array.isArray(got) ? got : [];') },
+      ],
       'used as an array': [
         { A: get(), X: code('const list = $input.first().json; return list.map((json) => ({ json }));') },
       ],
       'after a Split Out': [{ A: rows, X: code('return [{ json: { n: $input.first().json.n } }];') }],
     },
     silent: {
+      'a field called length': [{ A: set({ length: '3' }), X: read('$input.first().json.length') }],
+      'a count': [{ A: sql('SELECT count(*) FROM a'), X: code('return [$input.first()];') }],
+      'one row by its key': [{ A: sql('SELECT * FROM a WHERE id = $1'), X: code('return [$input.first()];') }],
       'an array in a field': [{ A: get(), X: code('return $input.first().json.rows.map((json) => ({ json }));') }],
       'beside all()': [{ A: rows, X: code('const head = $input.first().json; return $input.all();') }],
       'the top of a sorted list': [{ A: rows, B: node('sort', 1), X: code('return [$input.first()];') }],
@@ -230,6 +262,11 @@ const EXAMPLES = {
   },
   'digest-per-item': {
     fires: {
+      'the number of rows found': [
+        { A: sql("SELECT * FROM a WHERE b = 'c'"), X: slack("={{ $('A').all().length }} rows") },
+      ],
+      'one notice after a whole table': [{ A: sql('SELECT * FROM a'), X: slack('Done') }],
+      'one notice after rows are appended': [{ A: rows, B: sheet('append'), X: slack('Done') }],
       'a list in a message': [{ A: rows, X: slack('={{ $input.all().map((item) => item.json.n).join() }}') }],
       'a digest made by a Set': [
         { A: rows, B: read('$input.all().map((item) => item.json.n)'), X: post('={{ $json }}') },
@@ -248,6 +285,15 @@ const EXAMPLES = {
   },
   'position-after-fan-out': {
     fires: {
+      'in a walk over entries': [
+        {
+          A: rows,
+          B: get(),
+          X: code(
+            "const all = $('A').all().map((item) => item.json); for (const [i, item] of items.entries()) item.json.a = all[i].a; return items;",
+          ),
+        },
+      ],
       'in an expression': [{ A: rows, B: get(), X: read("$('A').all()[$itemIndex].json.a") }],
       'in Code, after a Filter': [
         { A: rows, B: filter(), X: code("const all = $('A').all(); return $input.all().map((item, i) => all[i]);") },
@@ -328,11 +374,19 @@ const EXAMPLES = {
   },
   'loop-turn-lost': {
     fires: {
+      'Code that may return nothing': [
+        { L: loop, X: code('if ($json.skip) return []; return items;') },
+        'Hook>L.1>X>L',
+      ],
+      'a query that may find nothing': [{ L: loop, X: sql('SELECT * FROM a WHERE b = $1') }, 'Hook>L.1>X>L'],
       'an If with one way back': [{ L: loop, X: gate(), B: pass }, 'Hook>L.1>X>B>L'],
       'a Filter': [{ L: loop, X: filter() }, 'Hook>L.1>X>L'],
       'an error output': [{ L: loop, X: get({}, onError), B: pass }, 'Hook>L.1>X>L X.1>B'],
     },
     silent: {
+      'a guard against no input': [{ L: loop, X: code('if (!items.length) return []; return items;') }, 'Hook>L.1>X>L'],
+      'a count': [{ L: loop, X: sql('SELECT count(*) FROM a WHERE b = $1') }, 'Hook>L.1>X>L'],
+      'a write after WITH': [{ L: loop, X: sql('WITH b AS (SELECT 1) INSERT INTO a SELECT * FROM b') }, 'Hook>L.1>X>L'],
       'both ways back': [{ L: loop, X: gate(), B: pass }, 'Hook>L.1>X>B>L X.1>L'],
       'a Filter that always gives': [{ L: loop, X: filter({ alwaysOutputData: true }) }, 'Hook>L.1>X>L'],
       'a gate on a side branch': [{ L: loop, A: pass, X: gate(), B: pass }, 'Hook>L.1>A>L A>X>B'],
@@ -391,6 +445,7 @@ const EXAMPLES = {
   },
   'secret-in-parameter': {
     fires: {
+      'a key by another name': [{ X: post('{}', `https://a.test/x?appid=${'9f8e7d6c'.repeat(4)}`) }],
       'a header': [{ X: header('Authorization', 'Bearer 9f8e7d6c5b4a39281706') }],
       'a query': [{ X: post('{}', 'https://a.test/x?api_key=9f8e7d6c5b4a3928') }],
       'a marked key in Code': [{ X: code(`const k = '${KEY}'; return [];`) }],
@@ -398,6 +453,7 @@ const EXAMPLES = {
       'a login in a URL': [{ X: post('{}', 'https://ada:s3cr3t-pw@a.test') }],
     },
     silent: {
+      'a CSS class': [{ X: slack('<div class="sk-folding-cube-animation-2">') }],
       'an expression': [{ X: header('Authorization', '=Bearer {{ $json.token }}') }],
       'a placeholder': [{ X: header('X-Api-Key', 'YOUR_API_KEY_HERE') }],
       'an id': [{ X: header('Idempotency-Key', '3f2b8c1e-5d4a-4b6f-9e7d-1a2b3c4d5e6f') }],

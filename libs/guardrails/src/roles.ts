@@ -1,4 +1,5 @@
 import type { PreparedNode } from '@millrace/node-kit';
+import { roleOfQuery } from './scripts/statements.ts';
 
 // Most types in the wild are not known here, so a role goes by n8n's conventions for naming types and operations.
 // What fits none of them is `other`, of which no rule assumes anything.
@@ -31,11 +32,13 @@ const MESSENGERS = words(
   'slack gmail emailSend telegram discord twilio whatsApp microsoftTeams microsoftOutlook mattermost googleChat ' +
     'mailgun mailjet mandrill awsSes pushover pushbullet gotify rocketchat matrix line vonage plivo messageBird',
 );
+const TABLES = words('googleSheets postgres airtable supabase notion');
 const SENDING = /^(?:send(?!AndWait|ChatAction)|post$|reply$)/;
 const WRITING = /^(?:create|insert|append|update|upsert|delete|add$|send(?!AndWait)|post$|upload$|push$|publish$)/;
 const LISTING = /^(?:getAll|getMany|list)$/;
-const SEARCHING = /^(?:search|select|lookup|find)$/;
-const WRITING_SQL = /^=?\s*(?:insert|update|delete)\s/i;
+const SEARCHING = /^(?:search|lookup|find)$/;
+/** These change a mail or a chat, and give the same receipt as a message. */
+export const MARKING = /^(?:markAs|addLabels|removeLabels|sendChatAction)/;
 
 /** The operation of a node that names none. */
 const DEFAULT_OPERATIONS = new Map([
@@ -73,20 +76,31 @@ function roleOfRequest(method: unknown): Role {
 
 function roleOfApp(described: Described): Role {
   const { kind, parameters } = described;
-  const { resource = 'message', query, filtersUI, limit } = parameters;
+  const { resource = 'message', query, filtersUI, limit, where } = parameters;
   const operation = operationOf(described);
   if (MESSENGERS.has(kind)) {
     const isMessage = typeof resource === 'string' && /message|sms|mail/i.test(resource);
     if (isMessage && (operation === '' || operation === 'create' || SENDING.test(operation))) return 'message';
   }
-  if (WRITING.test(operation)) return 'write';
-  if (operation === 'executeQuery') return typeof query === 'string' && WRITING_SQL.test(query) ? 'write' : 'lookup';
+  if (WRITING.test(operation) || MARKING.test(operation)) return 'write';
+  if (operation === 'executeQuery') return roleOfQuery(query);
+  if (operation === 'select') return limit === 1 || JSON.stringify(where ?? {}).includes('column') ? 'lookup' : 'list';
   if (kind === 'googleSheets' && operation === 'read') {
     if (Object.keys(described.prepared.node.parameters).length === 0) return 'other';
     return JSON.stringify(filtersUI ?? {}).includes('lookupColumn') ? 'lookup' : 'list';
   }
   if (kind === 'rssFeedRead' || LISTING.test(operation)) return limit === 1 ? 'lookup' : 'list';
   return SEARCHING.test(operation) ? 'lookup' : 'other';
+}
+
+/** A write that hands its item on, and not the reply. */
+export function keepsItem(described: Described): boolean {
+  return /^(?:redis (?:set|delete|push|publish)|ftp upload)$/.test(`${described.kind} ${operationOf(described)}`);
+}
+
+/** A write that gives one record for each item. */
+export function givesRecordEach(described: Described): boolean {
+  return TABLES.has(described.kind) && /^(?:append|insert|create|upsert)/.test(operationOf(described));
 }
 
 const ASKING =

@@ -1,4 +1,5 @@
 import { countInto, countOn } from '../counts.ts';
+import { fieldsMadeBy } from '../fields.ts';
 import type { Rule } from '../finding.ts';
 import type { Read } from '../scripts/reads.ts';
 import type { Subject } from '../subject.ts';
@@ -6,7 +7,7 @@ import type { Suspect } from '../suspect.ts';
 
 const USE_ALL = 'Use $input.all().map(item => item.json) for the whole list.';
 /** These look one item up, so they make no digest. */
-const LOOKUPS = new Set(['find', 'findIndex', 'some', 'includes', 'indexOf', 'length', 'at']);
+const LOOKUPS = new Set(['find', 'findIndex', 'some', 'includes', 'indexOf', 'at']);
 
 const isWholeList = ({ stage, path }: Read): boolean => stage === 'list' && !LOOKUPS.has(path[0]!);
 const isOfInput = ({ node }: Read): boolean => node === undefined;
@@ -23,10 +24,17 @@ function listReaderBeside(subject: Subject, { name }: Suspect): string | undefin
 }
 
 /** The first HTTP Request leaves an array in one item, and a node that is not known here may do so too. */
-function mayGetArray(subject: Subject, { name }: Suspect): boolean {
-  return subject.feeding(name).some(({ from }) => {
-    const { kind, node, prepared, role } = subject.get(from);
-    return kind === 'httpRequest' ? node.typeVersion < 3 : !prepared.type && role === 'other';
+function mayGiveArray({ kind, node, prepared, role }: Suspect): boolean {
+  return kind === 'httpRequest' ? node.typeVersion < 3 : !prepared.type && role === 'other';
+}
+
+function takesItemForArray(subject: Subject, { name }: Suspect, read: Read): boolean {
+  const { node, stage, pick, path, asArray, hasFallback } = read;
+  if (stage !== 'json' || pick !== 'first' || !asArray || hasFallback) return false;
+  const senders = node === undefined ? subject.feeding(name).map(({ from }) => from) : [node];
+  return senders.every((each) => {
+    const sender = subject.graph.has(each) && subject.get(each);
+    return sender && !mayGiveArray(sender) && !fieldsMadeBy(sender).includes(path[0]!);
   });
 }
 
@@ -35,14 +43,18 @@ export const firstIsNotAll: Rule = {
   severity: 'warning',
   summary: '$input.first() taken for the whole list',
   *check(suspect, subject) {
+    const mistaken = suspect.reads.find((read) => takesItemForArray(subject, suspect, read));
+    if (mistaken) {
+      return yield {
+        parameter: mistaken.parameter,
+        message: 'It treats the first item as an array. A list arrives as one item for each element',
+        mend: mistaken.node === undefined ? USE_ALL : USE_ALL.replace('$input', () => `$('${mistaken.node}')`),
+      };
+    }
     const own = suspect.reads.filter(isOfInput);
     const firsts = own.filter(({ pick, hasFallback }) => pick === 'first' && !hasFallback);
     if (firsts.length === 0) return;
     const { parameter } = firsts[0]!;
-    if (firsts.some(({ stage, asArray }) => stage === 'json' && asArray) && !mayGetArray(subject, suspect)) {
-      const message = 'It treats the first item as an array. A list arrives as one item for each element';
-      return yield { parameter, message, mend: USE_ALL };
-    }
     const readsOthers = own.some(({ pick, stage }) => pick !== 'first' && stage !== 'node');
     if (!suspect.takesAllItems || readsOthers) return;
     const { items, by } = countInto(subject, suspect);

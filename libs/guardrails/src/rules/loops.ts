@@ -21,9 +21,12 @@ export const loopNeverReturns: Rule = {
 
 /** Why a node may give nothing at all for the items that it got. */
 function silenceOf(suspect: Suspect): string | undefined {
-  const { kind, role, node, parameters } = suspect;
+  const { kind, role, node, parameters, scripts, reads } = suspect;
   if (node.disabled || node.alwaysOutputData) return undefined;
   if (kind === 'filter') return 'When it keeps no item';
+  // Code that only guards against an empty input never gets one.
+  const countsInput = reads.some(({ stage, path }) => stage === 'list' && path[0] === 'length');
+  if (suspect.takesAllItems && scripts[0]?.facts.mayReturnNothing && !countsInput) return 'When it returns no item';
   if (kind === 'switch' && parameters.mode !== 'expression') {
     const fallback = suspect.at('options.fallbackOutput') ?? parameters.fallbackOutput ?? 'none';
     return fallback === 'none' || fallback === -1 ? 'When no rule matches' : undefined;

@@ -1,8 +1,9 @@
 import type { Edge } from '@millrace/workflow';
 import { fieldsMadeBy, makersOf, namesField } from '../fields.ts';
 import type { Rule } from '../finding.ts';
-import { onlyAsks, operationOf } from '../roles.ts';
+import { MARKING, onlyAsks, operationOf } from '../roles.ts';
 import { type Read, spell } from '../scripts/reads.ts';
+import { givesRows } from '../scripts/statements.ts';
 import type { Subject } from '../subject.ts';
 import type { Suspect } from '../suspect.ts';
 
@@ -22,14 +23,23 @@ const OF_ANY_REPLY = /^(?:\*|\d+|_?id|error|data|success|ok|results?|length|toJs
 const COMMON =
   /^(?:status|message|url|output|text|name|type|key|fields|properties|choices|candidates|content|response)$/;
 const HEAD_FIELDS = ['body', 'headers', 'statusCode', 'statusMessage'];
+/** Where a node names the field that it reads. */
+const FIELD_PARAMETERS = new Map([
+  ['splitOut', 'fieldToSplitOut'],
+  ['itemLists', 'fieldToSplitOut'],
+  ['html', 'dataPropertyName'],
+  ['htmlExtract', 'dataPropertyName'],
+  ['xml', 'dataPropertyName'],
+]);
 
 type FieldRead = Read & { parameter: string };
 
 function fieldReads(suspect: Suspect): FieldRead[] {
   const reads = suspect.reads.filter(({ stage, path }) => stage === 'json' && path.length > 0);
-  const { fieldToSplitOut: field } = suspect.parameters;
-  if (typeof field !== 'string' || !/^[\w.]+$/.test(field)) return reads;
-  return [...reads, { stage: 'json', path: field.split('.'), parameter: 'fieldToSplitOut' }];
+  const parameter = suspect.parameters.mode === 'jsonToxml' ? undefined : FIELD_PARAMETERS.get(suspect.kind);
+  const field = parameter && suspect.parameters.sourceData !== 'binary' && suspect.parameters[parameter];
+  if (!parameter || typeof field !== 'string' || !/^[\w.]+$/.test(field)) return reads;
+  return [...reads, { stage: 'json', path: field.split('.'), parameter }];
 }
 
 function replyOption(request: Suspect, name: string): unknown {
@@ -49,7 +59,8 @@ function sourceOf(subject: Subject, effect: Suspect, field: string): Suspect | u
 function losesField(subject: Subject, { from, output }: Edge, field: string): boolean {
   const effect = subject.get(from);
   if (output === effect.errorOutput || (effect.role !== 'message' && effect.role !== 'write')) return false;
-  const receipt = effect.role === 'message' && RECEIPTS.get(effect.kind);
+  const marks = MARKING.test(operationOf(effect)) && effect.parameters.resource !== 'thread';
+  const receipt = (effect.role === 'message' || marks) && RECEIPTS.get(effect.kind);
   if (receipt) return !receipt.includes(field);
   if (effect.kind === 'httpRequest') {
     if (onlyAsks(effect) && field !== 'body') return false;
@@ -62,7 +73,8 @@ function losesField(subject: Subject, { from, output }: Edge, field: string): bo
 
 /** A write to a table mostly gives the record back. */
 function givesRecord(effect: Suspect, field: string): boolean {
-  if (operationOf(effect) === 'executeQuery') return /\b(?:returning|output)\b/i.test(String(effect.parameters.query));
+  if (operationOf(effect) === 'executeQuery') return givesRows(effect.parameters.query);
+  if (effect.kind === 'mySql') return false;
   const { columns, dataMode, dataToSend } = effect.parameters;
   const mapsAll = effect.kind === 'googleSheets' && columns === undefined;
   return mapsAll || /autoMap/.test(JSON.stringify([columns, dataMode, dataToSend])) || namesField(effect, field);
@@ -109,6 +121,7 @@ export const textResponseBody: Rule = {
         read.node === undefined ? makersOf(subject, suspect.name, 'body') : [{ from: read.node, output: 0 }];
       const fields = makers.map(({ from, output }) => output === 0 && textFieldOf(subject.get(from)));
       if (fields.length === 0 || !fields.every(Boolean)) continue;
+      if (suspect.isCode && suspect.reads.some(({ path }) => path[0] === fields[0])) continue;
       yield {
         parameter: read.parameter,
         message: `It reads ${spell(read)}, but "${makers[0]!.from}" puts a text response under "${fields[0]}"`,

@@ -9,6 +9,7 @@ const MARKED = new RegExp(
     /\bxox[abprs]-\d[\w-]{10,200}|\bAKIA[A-Z\d]{16}\b|\bAIza[\w-]{35}|\bSG\.[\w-]{16,40}\.[\w-]{16,60}/,
     /(?<!\d)\d{8,10}:AA[\w-]{30,40}|\beyJ[\w-]{10,500}\.eyJ[\w-]{10,4000}\.[\w-]{20,1000}/,
     /hooks\.slack\.com\/services\/T\w{1,20}\/B\w{1,20}\/\w{20,40}|discord(?:app)?\.com\/api\/webhooks\/\d{1,30}\/[\w-]{40,100}/,
+    /[?&](?:key|appid|app_key)=[\da-f]{32}\b/,
     /-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----(?:\s|\\n){1,9}[\w+/]{40}/,
   ]
     .map(({ source }) => source)
@@ -23,6 +24,8 @@ const ASSIGNED =
 const URL_PASSWORD = /:\/\/[^\s:/@]{1,100}:([^\s/@]{3,200})@/g;
 const PLACEHOLDER =
   /\{\{|\$[{(a-z]|[<>[\]{}]|\.\.\.|\*{3}|x{4}|your|example|placeholder|change.?me|replace|insert|redacted|dummy|todo|_here|-here|^[A-Z]+(?:_[A-Z]+)+$/i;
+/** Such as the CSS class `sk-folding-cube-2`. */
+const SLUG = /^sk(?:-[a-z\d]{1,12})+$/;
 const PLAIN_WORDS = /^[A-Za-z]+(?:[ _.-][A-Za-z]+)*$/;
 
 function looksReal(name: string, given: string): boolean {
@@ -42,7 +45,8 @@ function kindOfSecret(each: Text): string | undefined {
   const name = nameOf(each);
   if (SECRET_NAME.test(name) && looksReal(name, text)) return `a value for "${name}"`;
   if (text.length < 16) return undefined;
-  if (text.match(MARKED)?.some((found) => /\d/.test(found) && !PLACEHOLDER.test(found))) return 'an API key or a token';
+  if (text.match(MARKED)?.some((found) => /\d/.test(found) && !PLACEHOLDER.test(found) && !SLUG.test(found)))
+    return 'an API key or a token';
   for (const [, password] of text.matchAll(URL_PASSWORD))
     if (looksReal('password', password!)) return 'a password in a URL';
   for (const [, quotedName, , quoted, queryName, query] of text.matchAll(ASSIGNED)) {

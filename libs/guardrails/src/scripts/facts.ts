@@ -1,5 +1,5 @@
-import type { AnyNode, CallExpression, Pattern } from 'acorn';
-import { below, type Bindings, keyOf, literalOf, type Read, readOf } from './reads.ts';
+import type { AnyNode, CallExpression, ConditionalExpression, ForOfStatement, Pattern } from 'acorn';
+import { below, type Bindings, elementOf, keyOf, literalOf, type Read, readOf } from './reads.ts';
 
 /** What the rules need to know of a script. */
 export interface ScriptFacts {
@@ -14,6 +14,8 @@ export interface ScriptFacts {
   keys: string[];
   /** How many items it returns, where all its `return`s agree. */
   returns?: 'one' | 'many';
+  /** It has a `return []`. */
+  mayReturnNothing?: boolean;
   /** It may read more than `reads` shows. */
   isOpaque?: true;
   /** An expression's tree. */
@@ -29,6 +31,21 @@ function isNode(value: unknown): value is AnyNode {
   return typeof value === 'object' && value !== null && 'type' in value;
 }
 
+function isEmptyArray(node: AnyNode | null | undefined): boolean {
+  return node?.type === 'ArrayExpression' && node.elements.length === 0;
+}
+
+/** The `x` of `x.method()`. */
+function receiverOf(node: AnyNode, method: string): AnyNode | undefined {
+  const callee = node.type === 'CallExpression' ? node.callee : undefined;
+  return callee?.type === 'MemberExpression' && keyOf(callee) === method ? callee.object : undefined;
+}
+
+/** `Array.isArray(x) ? x : []`, which has no use for anything else. */
+function wantsArray({ test, alternate }: ConditionalExpression): boolean {
+  return receiverOf(test, 'isArray') !== undefined && isEmptyArray(alternate);
+}
+
 /** One pass in source order. A name means what it was last declared as, whatever its scope. */
 class Walk {
   readonly reads: Read[] = [];
@@ -38,6 +55,7 @@ class Walk {
   readonly keys: string[] = [];
   readonly bindings: Bindings = new Map();
   readonly returned = new Set<ScriptFacts['returns']>();
+  mayReturnNothing = false;
   #functionDepth = 0;
 
   visit(node: AnyNode, marks?: Partial<Read>): void {
@@ -57,6 +75,7 @@ class Walk {
         this.visit(node.left, node.right.type === 'Literal' ? marks : { hasFallback: true });
         return this.visit(node.right, node.operator === '&&' ? marks : { hasFallback: true });
       case 'ConditionalExpression':
+        if (wantsArray(node)) return this.visit(node.consequent, { asArray: true });
         this.visit(node.test, readOf(node.alternate, this.bindings) && { hasFallback: true });
         for (const branch of [node.consequent, node.alternate])
           this.visit(branch, this.#either(node.consequent, node.alternate));
@@ -68,9 +87,7 @@ class Walk {
         if (node.init) this.visit(node.init);
         return this.#bind(node.id, node.init ? readOf(node.init, this.bindings) : undefined);
       case 'ForOfStatement':
-        this.visit(node.right, { asArray: true });
-        if (node.left.type === 'VariableDeclaration') this.#bind(node.left.declarations[0]!.id, this.#each(node.right));
-        return this.visit(node.body);
+        return this.#visitForOf(node);
       case 'ForStatement':
         if (node.init) this.visit(node.init);
         this.#bindCounter(node.test);
@@ -90,7 +107,9 @@ class Walk {
       case 'ArrowFunctionExpression':
         return this.#visitFunction(node, []);
       case 'ReturnStatement':
-        if (this.#functionDepth === 0) this.returned.add(countOf(node.argument));
+        if (this.#functionDepth > 0) break;
+        this.returned.add(countOf(node.argument));
+        this.mayReturnNothing ||= isEmptyArray(node.argument);
         break;
     }
     for (const value of Object.values(node).flat()) if (isNode(value)) this.visit(value);
@@ -120,7 +139,19 @@ class Walk {
 
   #each(list: AnyNode): Read | undefined {
     const read = readOf(list, this.bindings);
-    return read?.stage === 'list' && read.path.length === 0 ? { ...read, stage: 'item', pick: 'each' } : undefined;
+    return read?.stage === 'list' && read.path.length === 0 ? elementOf(read, 'each') : undefined;
+  }
+
+  #visitForOf({ left, right, body }: ForOfStatement): void {
+    this.visit(right, { asArray: true });
+    const pattern = left.type === 'VariableDeclaration' ? left.declarations[0]!.id : null;
+    const list = receiverOf(right, 'entries');
+    const entry = list && this.#each(list);
+    if (entry && pattern?.type === 'ArrayPattern') {
+      const given = [entry.node === undefined ? 'position' : undefined, entry] as const;
+      pattern.elements.forEach((element, at) => this.#bind(element, given[at]));
+    } else this.#bind(pattern, this.#each(right));
+    this.visit(body);
   }
 
   /** True when it has visited the whole call. */
@@ -128,6 +159,8 @@ class Walk {
     if (callee.type === 'Identifier' && callee.name === 'require' && !this.bindings.has('require'))
       this.#noteModule(first);
     if (callee.type !== 'MemberExpression') return false;
+    if (callee.object.type === 'Identifier' && callee.object.name === 'globalThis')
+      this.used.add(String(keyOf(callee)));
     if (keyOf(callee) === 'isArray') this.probed.add('isArray');
     const each = WALKS.has(keyOf(callee)) ? this.#each(callee.object) : undefined;
     if (!each || (first?.type !== 'ArrowFunctionExpression' && first?.type !== 'FunctionExpression')) return false;
@@ -197,7 +230,7 @@ function countOf(returned: AnyNode | null | undefined): ScriptFacts['returns'] {
 export function factsOf(tree: AnyNode): ScriptFacts {
   const walk = new Walk();
   walk.visit(tree);
-  const { reads, used, probed, bindings, modules, keys, returned } = walk;
+  const { reads, used, probed, bindings, modules, keys, returned, mayReturnNothing } = walk;
   return {
     reads: probed.has('isArray')
       ? reads.map(({ asArray: _asArray, ...read }) => ({ ...read, hasFallback: true }))
@@ -206,6 +239,7 @@ export function factsOf(tree: AnyNode): ScriptFacts {
     modules,
     keys,
     returns: returned.size === 1 ? [...returned][0] : undefined,
+    mayReturnNothing,
     expression: tree.type === 'Program' ? undefined : tree,
   };
 }

@@ -15,6 +15,8 @@ export interface Read {
   path: string[];
   /** It names a run, and so does not mean the latest. */
   namesRun?: true;
+  /** The list holds its items' `json`, and not the items. */
+  isUnwrapped?: true;
   /** What is read is treated as an array. */
   asArray?: true;
   /** Something else is tried when it is missing. */
@@ -66,6 +68,16 @@ export function readOf(node: AnyNode, bindings: Bindings): Read | undefined {
   }
 }
 
+/** `item => item.json` */
+function unwraps(callback: AnyNode | undefined): boolean {
+  if (callback?.type !== 'ArrowFunctionExpression' || callback.body.type !== 'MemberExpression') return false;
+  return callback.body.object.type === 'Identifier' && keyOf(callback.body) === 'json';
+}
+
+export function elementOf({ isUnwrapped, ...list }: Read, pick: Read['pick']): Read {
+  return { ...list, stage: isUnwrapped ? 'json' : 'item', pick };
+}
+
 function readOfCall({ callee, arguments: given }: CallExpression, bindings: Bindings): Read | undefined {
   const name = literalOf(given[0]);
   const node = typeof name === 'string' ? name : undefined;
@@ -76,8 +88,10 @@ function readOfCall({ callee, arguments: given }: CallExpression, bindings: Bind
   }
   if (callee.type !== 'MemberExpression') return undefined;
   const base = readOf(callee.object, bindings);
-  if (base?.stage !== 'node' || base.path.length > 0) return undefined;
+  if (!base || base.path.length > 0) return undefined;
   const method = keyOf(callee);
+  if (base.stage === 'list' && method === 'map' && unwraps(given[0])) return { ...base, isUnwrapped: true };
+  if (base.stage !== 'node') return undefined;
   const from = { node: base.node, path: [], ...(given.length > 1 && { namesRun: true as const }) };
   if (method === 'all') return { ...from, stage: 'list' };
   if (method === 'first' || method === 'last') return { ...from, stage: 'item', pick: method };
@@ -95,7 +109,7 @@ function readOfMember(member: MemberExpression, bindings: Bindings): Read | unde
     const { property } = member;
     const isPosition =
       property.type === 'Identifier' && (property.name === '$itemIndex' || bindings.get(property.name) === 'position');
-    return { ...base, stage: 'item', pick: isPosition ? 'position' : key === 0 ? 'first' : 'other' };
+    return elementOf(base, isPosition ? 'position' : key === 0 ? 'first' : 'other');
   }
   return below(base, key === undefined ? '*' : String(key));
 }
