@@ -191,4 +191,6 @@ test('the overview shows what a workflow has accepted and finished, and its back
   expect(own.some(({ p50, p99 }) => p50 > 0 && p99 >= p50)).toBe(true);
   expect(workflows.find(({ id }) => id === workflow.id)).toMatchObject({ paused: true, active: true });
   expect(Object.values(points.at(-1).workers)).toMatchObject([{ busy: 0 }]);
+  const workers = points.flatMap((point) => Object.values(point.workers));
+  expect(workers.some(({ failed, p50, p99 }) => failed > 0 && p50 > 0 && p99 >= p50)).toBe(true);
 });

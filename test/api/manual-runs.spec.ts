@@ -188,7 +188,7 @@ test('output counts show the items that matched no rule', async () => {
   await client.reaches((await workflow.send(rows[0]!.body)).id, 'success');
   expect((await client.api('GET', `/workflows/${workflow.id}/output-counts`)).body).toMatchObject({
     executions: 1,
-    nodes: { Route: { runs: 1, in: 3, outputs: [1], unmatched: 2 } },
+    nodes: { Route: { runs: 1, failures: 0, in: 3, outputs: [1], unmatched: 2 } },
   });
 });
 

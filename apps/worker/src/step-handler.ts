@@ -52,11 +52,12 @@ export class StepHandler {
     }
   }
 
-  #publish({ origin }: JournalRecord, { nodeTypes, calledWorkflows, retries, spans }: StepReport): void {
+  #publish({ origin }: JournalRecord, { nodeTypes, calledWorkflows, retries, failures, spans }: StepReport): void {
     const { metrics } = this;
     for (const type of nodeTypes) metrics.nodeRuns.inc({ type });
     for (const id of calledWorkflows) metrics.jobs.inc({ workflow: metrics.workflow(id) });
     if (retries > 0) metrics.nodeRetries.inc({ workflow: metrics.workflow(origin.workflowId) }, retries);
+    if (failures > 0) metrics.nodeFailures.inc(failures);
     for (const span of spans) this.tracing.tracer?.write(origin.trace!, span);
   }
 

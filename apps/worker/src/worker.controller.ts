@@ -32,6 +32,7 @@ export class WorkerController {
   }
 
   async #judge(id: string, step: StepMessage, lease: StepLease): Promise<Verdict> {
+    const began = performance.now();
     try {
       this.metrics.steps.inc({ outcome: await this.handler.handle(step, lease) });
       return COMMITTED;
@@ -45,6 +46,7 @@ export class WorkerController {
       return 'deferred';
     } finally {
       this.#inHand.delete(id);
+      this.metrics.stepSeconds.observe((performance.now() - began) / 1000);
     }
   }
 }

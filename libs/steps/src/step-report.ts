@@ -13,6 +13,7 @@ export class StepReport {
   readonly nodeTypes: string[] = [];
   readonly calledWorkflows: string[] = [];
   retries = 0;
+  failures = 0;
   /** Empty unless the execution is traced. */
   readonly spans: PastSpan[] = [];
 
@@ -25,6 +26,7 @@ export class StepReport {
   nodeRan({ job, node, prepared }: Turn, { startedAt, ms, outputs, error }: NodeRun): void {
     // A draft can name any type, and labels must be few.
     this.nodeTypes.push(prepared.type ? node.type : 'unknown');
+    if (error) this.failures++;
     if (!this.isTraced) return;
     this.spans.push({
       name: node.name,

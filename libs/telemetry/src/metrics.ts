@@ -27,8 +27,10 @@ export class Metrics {
   readonly commitBatch = this.#histogram('commit_batch_steps', 'Steps that were committed together', SIZES);
 
   readonly steps = this.#counter('steps', 'Steps run, by what became of their result', ['outcome']);
+  readonly stepSeconds = this.#histogram('step_seconds', 'From taking a step to its commit', LONG_SECONDS);
   readonly redeliveries = this.#counter('redeliveries', 'Steps that came to a worker again');
   readonly nodeRuns = this.#counter('node_runs', 'Node runs committed, by type of node', ['type']);
+  readonly nodeFailures = this.#counter('node_failures', 'Node runs committed with an error');
   readonly nodeRetries = this.#counter('node_retries', 'Tries of a node after its first, by workflow', ['workflow']);
   readonly jobs = this.#counter('jobs', 'Sub-workflow calls, by the workflow that is called', ['workflow']);
   readonly sandboxRestarts = this.#counter('sandbox_restarts', 'Times that the sandbox process was replaced');

@@ -17,10 +17,18 @@ export interface WorkflowPulse {
   ageSeconds?: number;
 }
 
+/** Steps, failed node runs and the steps' times are those since the pulse before. */
+export interface WorkerPulse extends Pick<WorkflowPulse, 'failed' | 'within'> {
+  name: string;
+  steps: number;
+  busy: number;
+  slots: number;
+}
+
 /** What one process has seen in a moment. The overview is made of these, so it needs no Prometheus. */
 export interface Pulse {
   workflows: Record<string, WorkflowPulse>;
-  worker?: { name: string; steps: number; busy: number; slots: number };
+  worker?: WorkerPulse;
 }
 
 interface Sample {
@@ -56,13 +64,17 @@ export class PulseTaker {
     return worker || Object.keys(workflows).length > 0 ? { workflows, worker } : undefined;
   }
 
-  async #worker(): Promise<Pulse['worker']> {
+  async #worker(): Promise<WorkerPulse | undefined> {
     const sum = (samples: Sample[]): number => samples.reduce((total, { value }) => total + value, 0);
     const [steps, busy] = [sum(await this.#rises('steps_total')), sum(await this.#samples('busy_slots'))];
     const slots = sum(await this.#samples('slots'));
     if (slots === 0 || (steps + busy === 0 && Date.now() - this.#shownAt < HEARTBEAT_MS - PULSE_MS)) return undefined;
     this.#shownAt = Date.now();
-    return { name: this.name, steps, busy, slots };
+    const failed = sum(await this.#rises('node_failures_total'));
+    const within = Object.fromEntries(
+      (await this.#rises('step_seconds')).map(({ labels, value }) => [labels.le!, value]),
+    );
+    return { name: this.name, steps, failed, within, busy, slots };
   }
 
   /** Of a histogram, only its buckets. */

@@ -159,7 +159,7 @@ export interface Sample {
 
 export interface OutputCounts {
   executions: number;
-  nodes: Record<string, { runs: number; in: number; outputs: number[]; unmatched: number }>;
+  nodes: Record<string, { runs: number; failures: number; in: number; outputs: number[]; unmatched: number }>;
 }
 
 export interface Finding {

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { compact, duration } from '../ui/format.ts';
 import { Chart, type Series } from './chart.tsx';
-import { type Figures, figuresIn, type Overview, type Point } from './readings.ts';
+import { type Figures, figuresIn, type Overview, type Point, type WorkerFigures } from './readings.ts';
 
 const COLOURS = ['accent', 'blue', 'violet', 'warning', 'error', 'muted'].map((name) => `var(--${name})`);
 
@@ -33,6 +33,8 @@ export function Charts({
   const workers = [
     ...new Set(points.filter(({ at }) => at >= times[0]!).flatMap((point) => Object.keys(point.workers))),
   ].sort();
+  const byWorker = (of: (figures: WorkerFigures | undefined) => number | null): Series[] =>
+    workers.map((name, index) => line(name, index, (point) => of(point?.workers[name])));
   const charts: [string, Series[], (value: number) => string][] = [
     ['Executions a second', [rate('Accepted', 1, 'accepted'), rate('Succeeded', 0, 'succeeded')], compact],
     ['Failures a second', [rate('Failed', 4, 'failed')], compact],
@@ -43,11 +45,10 @@ export function Charts({
     ],
     ['Backlog', [line('Queued', 3, (point) => figure(point, 'backlog') ?? 0)], compact],
     ['Age of the backlog', [line('Oldest', 3, (point) => figure(point, 'backlogAgeMs') ?? 0)], duration],
-    [
-      'Steps a second, by worker',
-      workers.map((name, index) => line(name, index, (point) => perSecond(point?.workers[name]?.steps))),
-      compact,
-    ],
+    ['Busy slots, by worker', byWorker((worker) => worker?.busy ?? 0), compact],
+    ['Steps a second, by worker', byWorker((worker) => perSecond(worker?.steps)), compact],
+    ['Failed nodes a second, by worker', byWorker((worker) => perSecond(worker?.failed)), compact],
+    ['Time of a step at p95, by worker', byWorker((worker) => worker?.p95 ?? null), duration],
   ];
   return (
     <div className="charts">

@@ -13,7 +13,15 @@ import { Select } from '../ui/select.tsx';
 import { Table } from '../ui/table.tsx';
 import { Charts } from './charts.tsx';
 import { FlowControlDialog } from './flow-control.tsx';
-import { KEPT_MS, type Overview, summaryOf, useOverview, type WorkflowLoad } from './readings.ts';
+import {
+  KEPT_MS,
+  type Overview,
+  type Summary,
+  summaryOf,
+  useOverview,
+  workerSummariesOf,
+  type WorkflowLoad,
+} from './readings.ts';
 
 const MINUTE_MS = 60_000;
 const SPANS = [
@@ -23,6 +31,11 @@ const SPANS = [
 ] as const;
 
 const reread = (): Promise<void> => refresh('/overview');
+
+const failedCell = ({ failed }: Summary): ReactNode => (
+  <span className={failed ? 'failing' : undefined}>{number(failed)}</span>
+);
+const latencyCell = ({ p95 }: Summary): string => (p95 === undefined ? '–' : duration(p95));
 
 function Controls({ workflow }: { workflow: WorkflowLoad }): ReactNode {
   const { id, name, paused } = workflow;
@@ -70,12 +83,8 @@ function Workflows({ overview }: { overview: Overview }): ReactNode {
           ),
         },
         { title: 'A second', kind: 'number', cell: ({ perSecond }) => compact(perSecond) },
-        {
-          title: 'Failed',
-          kind: 'number',
-          cell: ({ failed }) => <span className={failed ? 'failing' : undefined}>{number(failed)}</span>,
-        },
-        { title: 'p95', kind: 'number', cell: ({ p95 }) => (p95 === undefined ? '–' : duration(p95)) },
+        { title: 'Failed', kind: 'number', cell: failedCell },
+        { title: 'p95', kind: 'number', cell: latencyCell },
         { title: 'Running', kind: 'number', cell: ({ running }) => number(running) },
         { title: 'Queued', kind: 'number', cell: ({ backlog }) => number(backlog) },
         {
@@ -89,11 +98,8 @@ function Workflows({ overview }: { overview: Overview }): ReactNode {
   );
 }
 
-function Workers({ overview: { now, points } }: { overview: Overview }): ReactNode {
-  const reports = points.filter(({ at }) => at > now - MINUTE_MS).flatMap(({ workers }) => Object.entries(workers));
-  const rows = [...Map.groupBy(reports, ([name]) => name)]
-    .map(([name, own]) => ({ name, ...own.at(-1)![1], steps: own.reduce((sum, [, { steps }]) => sum + steps, 0) }))
-    .sort((a, b) => a.name.localeCompare(b.name));
+function Workers({ overview }: { overview: Overview }): ReactNode {
+  const rows = workerSummariesOf(overview, MINUTE_MS);
   return (
     rows.length > 0 && (
       <Table
@@ -102,7 +108,9 @@ function Workers({ overview: { now, points } }: { overview: Overview }): ReactNo
         keyOf={({ name }) => name}
         columns={[
           { title: 'Worker, in the last minute', kind: 'main', cell: ({ name }) => <strong>{name}</strong> },
-          { title: 'Steps a second', kind: 'number', cell: ({ steps }) => compact((steps * 1000) / MINUTE_MS) },
+          { title: 'Steps a second', kind: 'number', cell: ({ perSecond }) => compact(perSecond) },
+          { title: 'Failed nodes', kind: 'number', cell: failedCell },
+          { title: 'p95 of a step', kind: 'number', cell: latencyCell },
           { title: 'Busy slots', kind: 'number', cell: ({ busy, slots }) => `${number(busy)} of ${number(slots)}` },
         ]}
       />

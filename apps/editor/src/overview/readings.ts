@@ -18,11 +18,18 @@ export interface Figures {
   backlogAgeMs: number;
 }
 
+/** `failed` counts node runs, and the times are those of steps. */
+export interface WorkerFigures extends Pick<Figures, 'failed' | 'p50' | 'p95' | 'p99'> {
+  steps: number;
+  busy: number;
+  slots: number;
+}
+
 export interface Point {
   at: number;
   total: Figures;
   workflows: Record<string, Figures>;
-  workers: Record<string, { steps: number; busy: number; slots: number }>;
+  workers: Record<string, WorkerFigures>;
 }
 
 export interface WorkflowLoad extends Named {
@@ -58,18 +65,45 @@ export interface Summary {
   finished: number;
   failed: number;
   perSecond: number;
-  /** The mean of the points' percentiles, by the executions in each. */
+  /** The mean of the points' percentiles, by what finished in each. */
   p95?: number;
 }
 
-export function summaryOf({ now, points }: Overview, ms: number, id?: string): Summary {
-  const figures = points.filter(({ at }) => at > now - ms).flatMap((point) => figuresIn(point, id) ?? []);
-  const sum = (of: (each: Figures) => number): number => figures.reduce((total, each) => total + of(each), 0);
-  const finished = sum((each) => each.succeeded + each.failed);
+type Part = Pick<Figures, 'failed' | 'p95'> & { started: number; finished: number };
+
+function summed(parts: Part[], ms: number): Summary {
+  const sum = (of: (part: Part) => number): number => parts.reduce((total, part) => total + of(part), 0);
+  const finished = sum((part) => part.finished);
   return {
     finished,
-    failed: sum((each) => each.failed),
-    perSecond: (sum((each) => each.accepted) * 1000) / ms,
-    p95: finished ? sum((each) => (each.p95 ?? 0) * (each.succeeded + each.failed)) / finished : undefined,
+    failed: sum((part) => part.failed),
+    perSecond: (sum((part) => part.started) * 1000) / ms,
+    p95: finished ? sum((part) => (part.p95 ?? 0) * part.finished) / finished : undefined,
   };
+}
+
+const recent = ({ now, points }: Overview, ms: number): Point[] => points.filter(({ at }) => at > now - ms);
+
+export function summaryOf(overview: Overview, ms: number, id?: string): Summary {
+  const figures = recent(overview, ms).flatMap((point) => figuresIn(point, id) ?? []);
+  return summed(
+    figures.map((each) => ({ ...each, started: each.accepted, finished: each.succeeded + each.failed })),
+    ms,
+  );
+}
+
+/** By name, each with its slots as they were last reported. */
+export function workerSummariesOf(
+  overview: Overview,
+  ms: number,
+): (Summary & { name: string; busy: number; slots: number })[] {
+  const reports = recent(overview, ms).flatMap(({ workers }) => Object.entries(workers));
+  return Array.from(
+    Map.groupBy(reports, ([name]) => name),
+    ([name, own]) => {
+      const { busy, slots } = own.at(-1)![1];
+      const parts = own.map(([, each]) => ({ ...each, started: each.steps, finished: each.steps }));
+      return { name, busy, slots, ...summed(parts, ms) };
+    },
+  ).sort((a, b) => a.name.localeCompare(b.name));
 }

@@ -26,9 +26,9 @@ export function useStandings(): ReadonlyMap<string, Standing> {
   return useMemo(() => {
     if (counts) {
       return new Map(
-        Object.entries(counts.nodes).map(([name, { runs, outputs, unmatched }]) => [
+        Object.entries(counts.nodes).map(([name, { runs, failures, outputs, unmatched }]) => [
           name,
-          { runs, sent: outputs, unmatched },
+          { runs, failures, failed: failures === runs, sent: outputs, unmatched },
         ]),
       );
     }

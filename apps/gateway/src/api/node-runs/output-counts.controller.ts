@@ -16,6 +16,7 @@ const TIME_LIMIT_MS = 1000;
 
 interface Counts {
   runs: number;
+  failures: number;
   in: number;
   outputs: number[];
   /** Items that a node which routes has sent nowhere. */
@@ -23,17 +24,17 @@ interface Counts {
 }
 
 function count(all: Map<string, Counts>, run: NodeRun, { runs }: History, workflow: PreparedWorkflow): void {
-  const counts = all.get(run.node) ?? { runs: 0, in: 0, outputs: [], unmatched: 0 };
+  const counts = all.getOrInsert(run.node, { runs: 0, failures: 0, in: 0, outputs: [], unmatched: 0 });
   const received = run.sources.reduce(
     (sum, source) => sum + (source ? runs.get(source.run)!.outputs[source.output]!.length : 0),
     0,
   );
   counts.runs++;
+  if (run.error) counts.failures++;
   counts.in += received;
   run.outputs.forEach((items, output) => (counts.outputs[output] = (counts.outputs[output] ?? 0) + items.length));
   if (!run.error && workflow.graph.has(run.node) && workflow.node(run.node).traits.mayDrop)
     counts.unmatched += received - new Set(run.outputs.flat().map((item) => linksOf(item)[0]?.item)).size;
-  all.set(run.node, counts);
 }
 
 @Controller('api/v1/workflows/:id')

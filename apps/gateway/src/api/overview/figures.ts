@@ -1,4 +1,4 @@
-import { LONG_SECONDS, type WorkflowPulse } from '@millrace/telemetry';
+import { LONG_SECONDS, type WorkerPulse, type WorkflowPulse } from '@millrace/telemetry';
 
 /** One workflow, or all, during one step of the overview. Times are milliseconds from acceptance to the end. */
 export interface Figures {
@@ -11,6 +11,13 @@ export interface Figures {
   running: number;
   backlog: number;
   backlogAgeMs: number;
+}
+
+/** One worker during one step of the overview. `failed` counts node runs, and the times are those of its steps. */
+export interface WorkerFigures extends Pick<Figures, 'failed' | 'p50' | 'p95' | 'p99'> {
+  steps: number;
+  busy: number;
+  slots: number;
 }
 
 type Field = Exclude<keyof WorkflowPulse, 'within'>;
@@ -29,6 +36,14 @@ function percentile(pulses: WorkflowPulse[], share: number): number | null {
   return Math.round((low + ((high - low) * (rank - within(low))) / (within(high) - within(low))) * 10_000) / 10;
 }
 
+function percentiles(pulses: WorkflowPulse[]): Pick<Figures, 'p50' | 'p95' | 'p99'> {
+  return { p50: percentile(pulses, 0.5), p95: percentile(pulses, 0.95), p99: percentile(pulses, 0.99) };
+}
+
+export function workerFiguresOf({ steps, failed = 0, within, busy, slots }: WorkerPulse): WorkerFigures {
+  return { steps, failed, ...percentiles([{ within }]), busy, slots };
+}
+
 /** From each workflow's pulses. Every orchestrator reports the same backlog, so one of them counts. */
 export function figuresOf(workflows: WorkflowPulse[][]): Figures {
   const all = workflows.flat();
@@ -38,9 +53,7 @@ export function figuresOf(workflows: WorkflowPulse[][]): Figures {
     accepted: sum(values(all, 'accepted')),
     succeeded: sum(values(all, 'succeeded')),
     failed: sum(values(all, 'failed')),
-    p50: percentile(all, 0.5),
-    p95: percentile(all, 0.95),
-    p99: percentile(all, 0.99),
+    ...percentiles(all),
     running: once('running'),
     backlog: once('backlog'),
     backlogAgeMs: Math.round(highest(values(all, 'ageSeconds')) * 1000),

@@ -1,18 +1,18 @@
 import { Catalog } from '@millrace/catalog';
 import { PULSES_KEPT_MS, Storage } from '@millrace/storage';
-import { HEARTBEAT_MS, type Pulse, PULSE_MS } from '@millrace/telemetry';
+import { HEARTBEAT_MS, type Pulse, PULSE_MS, type WorkerPulse } from '@millrace/telemetry';
 import { Controller, Get, Query } from '@nestjs/common';
 import { z } from 'zod';
 import * as answers from '../reference/editing-answers.ts';
 import { Operation } from '../reference/operation.ts';
-import { type Figures, figuresOf } from './figures.ts';
+import { type Figures, figuresOf, type WorkerFigures, workerFiguresOf } from './figures.ts';
 
 /** A point is shown when every process has had this long to store its part. */
 const SETTLED_AFTER_MS = 700;
 
 const overviewQuery = z.object({ since: z.coerce.number().int().min(0).default(0) });
 
-type Workers = Record<string, Omit<NonNullable<Pulse['worker']>, 'name'>>;
+type Workers = Record<string, WorkerFigures>;
 
 interface Point {
   at: number;
@@ -61,14 +61,15 @@ export class OverviewController {
       await Array.fromAsync(this.storage.pulses.from<Pulse>(first - HEARTBEAT_MS)),
       ({ at }) => at,
     );
-    const seen = new Map<string, { at: number; worker: Workers[string] }>();
+    const seen = new Map<string, { at: number; worker: WorkerPulse }>();
     const points: Point[] = [];
     for (let at = first - HEARTBEAT_MS; at <= last; at += PULSE_MS) {
       const own = pulses.get(at) ?? [];
-      for (const { name, ...worker } of own.flatMap((pulse) => pulse.worker ?? [])) seen.set(name, { at, worker });
+      for (const worker of own.flatMap((pulse) => pulse.worker ?? [])) seen.set(worker.name, { at, worker });
       const alive = [...seen].filter(([, latest]) => at - latest.at <= HEARTBEAT_MS);
       const workers = alive.map(
-        ([name, latest]) => [name, { ...latest.worker, ...(latest.at < at && { steps: 0, busy: 0 }) }] as const,
+        ([name, { worker, at: reportedAt }]) =>
+          [name, workerFiguresOf(reportedAt < at ? { name, steps: 0, busy: 0, slots: worker.slots } : worker)] as const,
       );
       if (at >= first) points.push(pointOf(at, own, Object.fromEntries(workers)));
     }

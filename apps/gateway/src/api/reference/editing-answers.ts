@@ -72,7 +72,10 @@ export const lineage = list(z.object({ runId: text, node: text, output: z.int(),
 
 export const outputCounts = z.object({
   executions: z.int(),
-  nodes: z.record(text, z.object({ runs: z.int(), in: z.int(), outputs: z.array(z.int()), unmatched: z.int() })),
+  nodes: z.record(
+    text,
+    z.object({ runs: z.int(), failures: z.int(), in: z.int(), outputs: z.array(z.int()), unmatched: z.int() }),
+  ),
 });
 
 const load = { running: z.int(), backlog: z.int(), backlogAgeMs: z.number() };
@@ -95,7 +98,12 @@ export const overview = z.object({
       at: z.int(),
       total: figures,
       workflows: z.record(text, figures),
-      workers: z.record(text, z.object({ steps: z.int(), busy: z.int(), slots: z.int() })),
+      workers: z.record(
+        text,
+        figures
+          .pick({ failed: true, p50: true, p95: true, p99: true })
+          .extend({ steps: z.int(), busy: z.int(), slots: z.int() }),
+      ),
     }),
   ),
   workflows: z.array(z.object({ id: text, name: text, active: z.boolean(), paused: z.boolean(), ...load })),
