@@ -114,6 +114,18 @@ test('the pointer moves, connects and selects nodes, and the clipboard and an ex
   await editor.stands('B1');
 });
 
+test('a right click offers what can be done with a node, or at that spot of the canvas', async () => {
+  const editor = await visit(`/workflow/${await client().save([start, set('A', 'a')])}`);
+  const { page } = editor;
+  await editor.node('A').click({ button: 'right' });
+  await page.getByRole('menuitem', { name: 'Disable or enable' }).click();
+  await editor.stands('A', 'disabled');
+  await page.mouse.click(300, 600, { button: 'right' });
+  await page.getByRole('menuitem', { name: 'Add a note' }).click();
+  await editor.panel.locator('textarea:focus').fill('Ask the front desk');
+  await editor.sees('Ask the front desk', editor.node('Note'));
+});
+
 test('a run shows its progress, an edit marks what is out of date, and a step repeats no fresh effect', async () => {
   const recipient = await startRecipient();
   try {
@@ -225,6 +237,7 @@ test('a draft leaves production alone, publishing shows differences and problems
   await editor.pick('http request');
   await editor.press('Publish');
   await editor.sees(/HTTP Request: .*url/i, editor.dialog);
+  expect(await editor.dialog.getByText(/"url" is required/).count()).toBe(1);
   expect(await editor.dialog.locator('del, ins').allInnerTexts()).toEqual(['old', 'new']);
   expect(await editor.dialog.getByRole('button', { name: 'Publish', exact: true }).isDisabled()).toBe(true);
   expect(await answer()).toBe('old');

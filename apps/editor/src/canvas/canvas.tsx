@@ -10,6 +10,7 @@ import {
 import { Maximize, ZoomIn, ZoomOut } from 'lucide-react';
 import {
   type FocusEvent,
+  type MouseEvent as ReactMouseEvent,
   type ReactNode,
   useCallback,
   useEffect,
@@ -42,6 +43,7 @@ const NODE_TYPES = { step: StepNode, note: NoteNode };
 const EDGE_TYPES = { link: LinkEdge };
 const SNAP: [number, number] = [GRID, GRID];
 const PAN_BUTTONS = [1, 2];
+const PAN_KEYS = ['Space', 'Meta', 'Control'];
 const MULTIPLE = ['Shift', 'Meta', 'Control'];
 
 interface Props {
@@ -113,6 +115,7 @@ export function Canvas({ diagram, facts, standings, selected, onSelect, onOpen, 
     [editing],
   );
   const onDoubleClick = useCallback((_event: unknown, { id }: FlowNode) => onOpen?.(id), [onOpen]);
+  const onNodeMenu = useCallback((event: ReactMouseEvent, { id }: FlowNode) => editing?.showMenu(event, id), [editing]);
 
   /** Dropped on a node, the connection leads to its first input. Dropped on nothing, it asks for a node. */
   function onConnectEnd(event: MouseEvent | TouchEvent, { isValid, fromHandle }: FinalConnectionState): void {
@@ -143,6 +146,8 @@ export function Canvas({ diagram, facts, standings, selected, onSelect, onOpen, 
           onEdgesChange={onEdgesChange}
           onNodeDragStop={onDragStop}
           onNodeDoubleClick={onDoubleClick}
+          onNodeContextMenu={onNodeMenu}
+          onPaneContextMenu={editing?.showMenu}
           onConnect={({ source: from, sourceHandle, target: to, targetHandle }) =>
             editing?.connect({ from, output: Number(sourceHandle), to, input: Number(targetHandle), kind: 'main' })
           }
@@ -159,6 +164,7 @@ export function Canvas({ diagram, facts, standings, selected, onSelect, onOpen, 
           selectionOnDrag={!!editing}
           selectionMode={SelectionMode.Full}
           panOnDrag={editing ? PAN_BUTTONS : true}
+          panActivationKeyCode={PAN_KEYS}
           panOnScroll
           zoomOnDoubleClick={false}
           snapToGrid

@@ -19,6 +19,8 @@ export interface Standing {
   sent?: number[];
   /** Items that left by no output. */
   unmatched?: number;
+  /** How many of the runs in production failed. */
+  failures?: number;
   failed?: boolean;
   running?: boolean;
   pinned?: boolean;
@@ -35,6 +37,8 @@ export interface Editing {
   step: (name: string) => unknown;
   toggle: (names: string[]) => void;
   remove: (names: string[]) => void;
+  /** For the node of this name, or else for the canvas itself. */
+  showMenu: (event: Pick<MouseEvent, 'clientX' | 'clientY' | 'preventDefault'>, name?: string) => void;
 }
 
 export const EditingContext = createContext<Editing | undefined>(undefined);

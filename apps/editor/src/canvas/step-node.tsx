@@ -94,6 +94,7 @@ export const StepNode = memo(
           <strong>{node.name}</strong>
           {facts?.known === false && <small>Unknown type</small>}
           {node.notesInFlow === true && typeof node.notes === 'string' && <small>{node.notes}</small>}
+          {!!standing.failures && <span className="badge error">{compact(standing.failures)} failed</span>}
           {!!standing.unmatched && <span className="badge warning">{compact(standing.unmatched)} unmatched</span>}
         </div>
         {Array.from({ length: inputs }, (_, index) => (

@@ -12,7 +12,7 @@ import {
 import { type RefObject, useEffect, useRef } from 'react';
 import { GRID, TILE } from './model.ts';
 
-const PADDING = { x: '80px', top: '52px', bottom: '72px' } as const;
+const PADDING = { x: '80px', top: '52px', bottom: '84px' } as const;
 export const FIT: Pick<FitViewOptions, 'maxZoom' | 'padding'> = { maxZoom: 1, padding: PADDING };
 
 /** Room around a node for its name, and for the tools that lie over the canvas. */

@@ -29,6 +29,7 @@ const markExpressions = ViewPlugin.define(
 const source = (): Extension => [
   syntaxHighlighting(COLOURS),
   lineNumbers(),
+  EditorView.lineWrapping,
   bracketMatching(),
   indentOnInput(),
   closeBrackets(),

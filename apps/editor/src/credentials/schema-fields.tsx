@@ -88,7 +88,7 @@ function SchemaField({
       onChange(value === '' ? undefined : isNumber ? Number(value) : value),
   };
   return (
-    <Field label={required || partial ? label : `${label} (optional)`} hint={schema.description}>
+    <Field label={required || partial || options || unset ? label : `${label} (optional)`} hint={schema.description}>
       {options ? (
         <Select<unknown> value={data} options={[[undefined, unset || 'Default'], ...options]} onChange={onChange} />
       ) : schema.contentMediaType || SEVERAL_LINES.test(name) ? (

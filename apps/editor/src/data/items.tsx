@@ -55,13 +55,15 @@ export function Items({ side, source, root, choice }: Props): ReactNode {
     keep: true,
   });
   const page = isPin ? pageOfPin(source, offset, search) : read.data;
+  const [hasChosen, setHasChosen] = useState(false);
   const wanted = useViews((views) => views[side]);
   if (!page) return <div className="padded">{read.error ? <Failure error={read.error} /> : <Spinner />}</div>;
 
   const { data: items, total } = page;
   const views = items.some(({ item }) => item.binary) ? VIEWS : VIEWS.slice(0, -1);
-  const view = views.includes(wanted) ? wanted : 'Table';
   const shape = (merged(items.map(({ item }) => item.json)) ?? {}) as JsonObject;
+  const hasOnlyFiles = views.includes('Files') && Object.keys(shape).length === 0;
+  const view = hasOnlyFiles && !hasChosen ? 'Files' : views.includes(wanted) ? wanted : 'Table';
   return (
     <>
       <div className="pane-tools">
@@ -70,7 +72,10 @@ export function Items({ side, source, root, choice }: Props): ReactNode {
           label={`${side} view`}
           tabs={views}
           value={view}
-          onChange={(chosen) => useViews.setState({ [side]: chosen })}
+          onChange={(chosen) => {
+            setHasChosen(true);
+            useViews.setState({ [side]: chosen });
+          }}
         />
         <SearchBox label={`Search the ${side.toLowerCase()}`} placeholder="Search" value={typed} onChange={setTyped} />
       </div>

@@ -3,6 +3,7 @@ import type { Level } from '@millrace/node-kit/visibility';
 import { Plus, X } from 'lucide-react';
 import { Fragment, type ReactNode } from 'react';
 import { Button, IconButton } from '../ui/button.tsx';
+import { Hint } from '../ui/form.tsx';
 import { Select } from '../ui/select.tsx';
 import { Assignments } from './assignments.tsx';
 import { Conditions } from './conditions.tsx';
@@ -10,7 +11,7 @@ import { useNodeForm } from './form-context.ts';
 import { Locator, Mapper } from './resources.tsx';
 import { Group, listOf, omit, Rows, type Values, valuesOf } from './rows.tsx';
 import { ScalarField } from './scalar.tsx';
-import { type Control, Hint } from './value-field.tsx';
+import type { Control } from './value-field.tsx';
 
 interface Props<P extends Property> extends Control {
   property: P;

@@ -2,6 +2,7 @@ import { isExpression } from '@millrace/node-kit/visibility';
 import { type ReactNode, useState } from 'react';
 import { CodeEditor } from '../code/code-editor.tsx';
 import { dropTarget, typeOf } from '../data/fields.ts';
+import { Hint } from '../ui/form.tsx';
 import { brief } from '../ui/format.ts';
 import { errorText, useEvaluated, useNodeForm } from './form-context.ts';
 
@@ -26,11 +27,6 @@ interface Props extends Control {
 }
 
 export const asText = (value: unknown): string => (value === undefined || value === null ? '' : brief(value, Infinity));
-
-/** Text between backticks is code. */
-export function Hint({ text }: { text: string }): ReactNode {
-  return <small>{text.split('`').map((part, index) => (index % 2 ? <code key={index}>{part}</code> : part))}</small>;
-}
 
 function Result({ expression }: { expression: string }): ReactNode {
   const result = useEvaluated(expression);

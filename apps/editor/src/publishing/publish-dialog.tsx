@@ -34,7 +34,11 @@ interface Props {
 
 const dryRun = (id: string): Promise<DryRun> => api.post(`/workflows/${id}/publish?dryRun=true`);
 
-function PublishDialog({ bench, workflow, check: { errors, findings = [] }, behind }: Props): ReactNode {
+function PublishDialog({ bench, workflow, check, behind }: Props): ReactNode {
+  const { errors } = check;
+  const findings = (check.findings ?? []).filter(
+    ({ node, message }) => !errors.some((error) => error.node === node && error.message === message),
+  );
   const close = useClose()!;
   const { id, versionId, activeVersion, nodes, connections, settings } = workflow;
   async function publish({ name, ...ticked }: Record<string, string>): Promise<void> {
@@ -53,6 +57,11 @@ function PublishDialog({ bench, workflow, check: { errors, findings = [] }, behi
   return (
     <Dialog title={`Publish ${workflow.name}`} wide>
       <Form action="Publish" disabled={errors.length > 0} onSubmit={publish}>
+        {errors.length > 0 && (
+          <h3 tabIndex={-1} data-autofocus>
+            {count(errors.length, 'problem')} to mend first
+          </h3>
+        )}
         {errors.map(({ node, message }, index) => (
           <Notice key={index} tone="error">
             <div className="row">

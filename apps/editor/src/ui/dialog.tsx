@@ -41,7 +41,7 @@ export function Dialog({ title, wide, children }: { title: string; wide?: boolea
     (
       dialog.querySelector<HTMLElement>('[data-autofocus]') ??
       dialog.querySelector<HTMLElement>('input, select, textarea')
-    )?.focus();
+    )?.focus({ preventScroll: true });
     return () => dialog.close();
   }, []);
   return (

@@ -48,9 +48,16 @@ export function Form({ action, danger, disabled, onSubmit, beside, children }: F
   );
 }
 
+/** Text between backticks is code. */
+export function Hint({ text, id }: { text: string; id?: string }): ReactNode {
+  return (
+    <small id={id}>{text.split('`').map((part, index) => (index % 2 ? <code key={index}>{part}</code> : part))}</small>
+  );
+}
+
 interface FieldProps {
   label: string;
-  hint?: ReactNode;
+  hint?: string;
   children: ReactElement<{ id?: string; 'aria-describedby'?: string }>;
 }
 
@@ -60,7 +67,7 @@ export function Field({ label, hint, children }: FieldProps): ReactNode {
     <div className="field">
       <label htmlFor={id}>{label}</label>
       {cloneElement(children, { id, 'aria-describedby': hint ? `${id}-hint` : undefined })}
-      {hint && <small id={`${id}-hint`}>{hint}</small>}
+      {hint && <Hint id={`${id}-hint`} text={hint} />}
     </div>
   );
 }

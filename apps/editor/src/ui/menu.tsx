@@ -1,6 +1,7 @@
 import { Check, Ellipsis, type LucideIcon } from 'lucide-react';
-import { type KeyboardEvent, type ReactNode, useId, useRef, useState } from 'react';
+import { type KeyboardEvent, type ReactNode, useEffect, useId, useRef, useState } from 'react';
 import { IconButton } from './button.tsx';
+import { openDialog, useClose } from './dialog.tsx';
 import { attempt } from './toasts.tsx';
 
 export interface MenuItem {
@@ -20,13 +21,22 @@ interface Props {
   items: (MenuItem | false | undefined)[];
 }
 
+type Spot = Pick<MouseEvent, 'clientX' | 'clientY'>;
+
 const GAP = 4;
 
-function place(menu: HTMLElement, opener: Element): void {
-  const at = opener.getBoundingClientRect();
+function placeByOpener(menu: HTMLElement): void {
+  const at = menu.previousElementSibling!.getBoundingClientRect();
   const { offsetWidth: width, offsetHeight: height } = menu;
   const top = at.bottom + GAP + height < innerHeight ? at.bottom + GAP : Math.max(GAP, at.top - GAP - height);
   Object.assign(menu.style, { top: `${top}px`, left: `${at.right > width + GAP ? at.right - width : at.left}px` });
+}
+
+/** The pointer stays over the menu, since releasing its button anywhere else would close the menu. */
+function placeAt(menu: HTMLElement, { clientX, clientY }: Spot): void {
+  const left = Math.min(clientX - GAP, innerWidth - menu.offsetWidth);
+  const top = Math.min(clientY - GAP, innerHeight - menu.offsetHeight);
+  Object.assign(menu.style, { top: `${top}px`, left: `${left}px` });
 }
 
 function moveFocus(event: KeyboardEvent<HTMLElement>): void {
@@ -38,32 +48,34 @@ function moveFocus(event: KeyboardEvent<HTMLElement>): void {
   buttons.at((buttons.indexOf(event.target as HTMLButtonElement) + step) % buttons.length)?.focus();
 }
 
-export function Menu({ label, icon = Ellipsis, heading, items }: Props): ReactNode {
-  const id = useId();
+/** With a spot, it opens there at once. Otherwise it waits for the button before it. */
+function Popover({ id, spot, label, heading, items }: Omit<Props, 'icon'> & { id?: string; spot?: Spot }): ReactNode {
   const menu = useRef<HTMLDivElement>(null);
+  const close = useClose();
   const [open, setOpen] = useState(false);
-  const shown = items.filter((item) => !!item);
-  if (shown.length === 0) return null;
+  useEffect(() => spot && menu.current!.showPopover(), [spot]);
   return (
-    <>
-      <IconButton icon={icon} label={label} popoverTarget={id} aria-haspopup="menu" />
-      <div
-        ref={menu}
-        id={id}
-        popover="auto"
-        role="menu"
-        aria-label={label}
-        className={open ? 'menu placed' : 'menu'}
-        onKeyDown={moveFocus}
-        onToggle={({ newState, currentTarget }) => {
-          setOpen(newState === 'open');
-          if (newState !== 'open') return;
-          place(currentTarget, currentTarget.previousElementSibling!);
-          currentTarget.querySelector('button')!.focus();
-        }}
-      >
-        {heading && <small role="presentation">{heading}</small>}
-        {shown.map(({ label, run, keys, checked, danger, separated }) => (
+    <div
+      ref={menu}
+      id={id}
+      popover="auto"
+      role="menu"
+      aria-label={label}
+      className={open ? 'menu placed' : 'menu'}
+      onKeyDown={moveFocus}
+      onContextMenu={(event) => event.preventDefault()}
+      onToggle={({ newState, currentTarget }) => {
+        setOpen(newState === 'open');
+        if (newState !== 'open') return spot && close!();
+        if (spot) placeAt(currentTarget, spot);
+        else placeByOpener(currentTarget);
+        currentTarget.querySelector('button')!.focus();
+      }}
+    >
+      {heading && <small role="presentation">{heading}</small>}
+      {items
+        .filter((item) => !!item)
+        .map(({ label, run, keys, checked, danger, separated }) => (
           <button
             key={label}
             type="button"
@@ -80,7 +92,21 @@ export function Menu({ label, icon = Ellipsis, heading, items }: Props): ReactNo
             {checked && <Check aria-hidden />}
           </button>
         ))}
-      </div>
+    </div>
+  );
+}
+
+export function Menu({ icon = Ellipsis, ...menu }: Props): ReactNode {
+  const id = useId();
+  if (!menu.items.some(Boolean)) return null;
+  return (
+    <>
+      <IconButton icon={icon} label={menu.label} popoverTarget={id} aria-haspopup="menu" />
+      <Popover id={id} {...menu} />
     </>
   );
+}
+
+export function openContextMenu({ clientX, clientY }: Spot, label: string, items: Props['items']): void {
+  openDialog(<Popover spot={{ clientX, clientY }} label={label} items={items} />);
 }

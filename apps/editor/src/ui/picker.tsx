@@ -27,7 +27,8 @@ function matching(options: Option[], text: string): Option[] {
   const rank = ({ label, about = '' }: Option): number => {
     const name = label.toLowerCase();
     const fits = [name === wanted, name.startsWith(wanted), name.split(/\W/).includes(wanted), name.includes(wanted)];
-    return [...fits, about.toLowerCase().includes(wanted)].indexOf(true);
+    const hasWords = (given: string): boolean => wanted.split(/\s+/).every((word) => given.includes(word));
+    return [...fits, hasWords(name), hasWords(`${name} ${about.toLowerCase()}`)].indexOf(true);
   };
   return options.filter((option) => rank(option) >= 0).sort((a, b) => rank(a) - rank(b));
 }

@@ -11,6 +11,14 @@ interface Props {
   children: ReactNode;
 }
 
+/** Moves the focus to the panel that is about to be drawn, or to its control that asks for it. */
+export function focusPanel(): void {
+  requestAnimationFrame(() => {
+    const panel = document.querySelector<HTMLElement>('.side-panel');
+    (panel?.querySelector<HTMLElement>('[data-autofocus]:enabled') ?? panel)?.focus();
+  });
+}
+
 export function SidePanel({ label, heading, actions, onClose, children }: Props): ReactNode {
   return (
     <aside className="side-panel" aria-label={label} tabIndex={-1}>

@@ -1,4 +1,4 @@
-import { useReactFlow } from '@xyflow/react';
+import { type ReactFlowInstance, useReactFlow } from '@xyflow/react';
 import { ChartNoAxesColumn, LayoutGrid, Plus, Redo2, ScrollText, StickyNote, Undo2, Workflow } from 'lucide-react';
 import { type ReactNode, useMemo } from 'react';
 import { useStore } from 'zustand';
@@ -11,12 +11,13 @@ import { count } from '../ui/format.ts';
 import { Empty } from '../ui/notice.tsx';
 import { type Bench, useBench, useDraft, useStored } from './bench.ts';
 import { tidyUp } from './commands.tsx';
+import { showMenu } from './context-menu.ts';
 import { addNote, remove, step, toggleDisabled } from './node-actions.ts';
 import { pickNode } from './node-picker.tsx';
 import { RunBar } from './run-bar.tsx';
 import { useProductionCounts, useStandings } from './standings.ts';
 
-function editingOf(bench: Bench): Editing {
+function editingOf(bench: Bench, flow: ReactFlowInstance): Editing {
   return {
     move: (places) => bench.edit((draft) => moveNodes(draft, places)),
     resize: (name, position, size) =>
@@ -29,6 +30,7 @@ function editingOf(bench: Bench): Editing {
     step: (name) => step(bench, name),
     toggle: (names) => toggleDisabled(bench, names),
     remove: (names) => remove(bench, names),
+    showMenu: (event, name) => showMenu(bench, flow, event, name),
   };
 }
 
@@ -105,6 +107,7 @@ function ViewTools(): ReactNode {
 
 export function BenchCanvas(): ReactNode {
   const bench = useBench();
+  const flow = useReactFlow();
   const stored = useStored();
   const { canEdit } = bench;
   return (
@@ -115,7 +118,7 @@ export function BenchCanvas(): ReactNode {
       selected={useStore(bench.view, ({ selected }) => selected)}
       onSelect={bench.select}
       onOpen={bench.open}
-      editing={useMemo(() => (canEdit ? editingOf(bench) : undefined), [bench, canEdit])}
+      editing={useMemo(() => (canEdit ? editingOf(bench, flow) : undefined), [bench, flow, canEdit])}
     >
       {canEdit && <EditTools />}
       {stored && <ViewTools />}

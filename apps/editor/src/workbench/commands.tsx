@@ -10,6 +10,7 @@ import { isNote } from '../draft/draft.ts';
 import { changeNodes, disconnect, only } from '../draft/edits.ts';
 import { openPublishing } from '../publishing/publish-dialog.tsx';
 import { Dialog, openDialog } from '../ui/dialog.tsx';
+import { focusPanel } from '../ui/side-panel.tsx';
 import { toast } from '../ui/toasts.tsx';
 import { copyText } from '../ui/transfer.tsx';
 import type { Bench } from './bench.ts';
@@ -122,7 +123,7 @@ export function commandsOf(bench: Bench, flow: ReactFlowInstance): Command[] {
   }
   function openAndFocus({ name }: WorkflowNode): void {
     bench.open(name);
-    requestAnimationFrame(() => document.querySelector<HTMLElement>('.side-panel')?.focus());
+    focusPanel();
   }
   const commands: Command[] = [
     { label: 'Open the node', keys: ['Enter'], run: onOne(openAndFocus) },
@@ -146,7 +147,7 @@ export function KeysDialog({ commands }: { commands: Command[] }): ReactNode {
   return (
     <Dialog title="Keys" wide>
       <dl className="keys" tabIndex={0}>
-        {[...rows, ['Copy, cut, paste', 'Ctrl+C, X, V'], ['Move the canvas', 'Scroll, or Space and drag']].map(
+        {[...rows, ['Copy, cut, paste', 'Ctrl+C, X, V'], ['Move the canvas', 'Scroll, or Space or Ctrl and drag']].map(
           ([label, keys]) => (
             <div key={label}>
               <dt>{label}</dt>

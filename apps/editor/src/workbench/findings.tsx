@@ -10,6 +10,9 @@ import { Empty, Notice } from '../ui/notice.tsx';
 import { SidePanel } from '../ui/side-panel.tsx';
 import { type Bench, useBench, useStored } from './bench.ts';
 
+/** The rule for what keeps a node from running. Ignoring it would mend nothing. */
+const CANNOT_RUN = 'cannot-run';
+
 /** What the linter says of the draft as it was last saved. */
 export function useFindings(): Finding[] {
   const stored = useStored();
@@ -51,7 +54,9 @@ function Listed({ findings, links }: { findings: Finding[]; links?: boolean }): 
     return (
       <FindingNotice key={index} finding={finding}>
         {node !== null && links && <Button onClick={() => bench.open(node)}>Open {node}</Button>}
-        {node !== null && bench.canEdit && <Button onClick={() => silence(bench, node, rule)}>Ignore here</Button>}
+        {node !== null && bench.canEdit && rule !== CANNOT_RUN && (
+          <Button onClick={() => silence(bench, node, rule)}>Ignore here</Button>
+        )}
       </FindingNotice>
     );
   });
@@ -59,7 +64,7 @@ function Listed({ findings, links }: { findings: Finding[]; links?: boolean }): 
 
 /** What keeps a node from running is in its panel already. */
 export function NodeFindings({ name }: { name: string }): ReactNode {
-  return <Listed findings={useFindings().filter(({ node, rule }) => node === name && rule !== 'cannot-run')} />;
+  return <Listed findings={useFindings().filter(({ node, rule }) => node === name && rule !== CANNOT_RUN)} />;
 }
 
 export function FindingsPanel({ onClose }: { onClose: () => void }): ReactNode {

@@ -7,6 +7,7 @@ import { paste } from '../draft/pasting.ts';
 import { allItems, followJob, type Outlet } from '../runs/job-runs.ts';
 import type { Ended } from '../runs/manual-runs.ts';
 import { ask } from '../ui/form.tsx';
+import { focusPanel } from '../ui/side-panel.tsx';
 import { toast } from '../ui/toasts.tsx';
 import type { Bench } from './bench.ts';
 
@@ -39,6 +40,7 @@ export function addNote(bench: Bench, position: [number, number]): void {
   };
   bench.edit((draft) => addNode(draft, note, { kind: 'free', position }));
   bench.open(note.name);
+  focusPanel();
 }
 
 export function pasteFragment(bench: Bench, fragment: Fragment, at?: [number, number]): void {

@@ -7,6 +7,7 @@ import { NOTE } from '../draft/draft.ts';
 import { Dialog, openDialog } from '../ui/dialog.tsx';
 import { Loaded } from '../ui/notice.tsx';
 import { Picker } from '../ui/picker.tsx';
+import { focusPanel } from '../ui/side-panel.tsx';
 import type { Bench } from './bench.ts';
 
 const COMMON = ['webhook', 'scheduleTrigger', 'manualTrigger', 'set', 'if', 'switch', 'httpRequest', 'code'];
@@ -29,6 +30,7 @@ function add(bench: Bench, type: NodeTypeSummary, slot: Slot): void {
   });
   bench.facts.learnSoon(bench.draft.nodes, 0);
   bench.open(node.name);
+  focusPanel();
 }
 
 function NodePicker({ bench, slot }: { bench: Bench; slot: Slot }): ReactNode {

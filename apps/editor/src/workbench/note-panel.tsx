@@ -34,6 +34,7 @@ export function NotePanel({ node }: { node: WorkflowNode }): ReactNode {
           <Field label="Text" hint="Markdown: headings, lists, emphasis, code and links.">
             <textarea
               rows={12}
+              data-autofocus
               value={asText(parameters.content)}
               onChange={({ target }) => set({ content: target.value })}
             />
