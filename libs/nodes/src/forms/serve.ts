@@ -74,7 +74,10 @@ async function take(form: Form, request: IncomingRequest, context: Context): Pro
   // A second click on the button sends the same showing and the same answers.
   const showing = submission.texts[SHOWING];
   const idempotency = showing ? { key: hash('sha256', JSON.stringify([showing, item])) } : undefined;
-  Object.assign(item.json, { submittedAt: DateTime.now().setZone(form.timezone).toISO(), formMode: 'production' });
+  Object.assign(item.json, {
+    submittedAt: DateTime.now().setZone(form.timezone).toISO(),
+    formMode: request.isTest ? 'test' : 'production',
+  });
   if (request.query && !context.waitpointUrl) item.json.formQueryParameters = parseQuery(request.query);
 
   const goesOn = leadsToPage(form, context);
