@@ -126,7 +126,7 @@ test('a right click offers what can be done with a node, or at that spot of the 
   await editor.sees('Ask the front desk', editor.node('Note'));
 });
 
-test('a run shows its progress, an edit marks what is out of date, and a step repeats no fresh effect', async () => {
+test('a run shows its progress through a reload, an edit marks what is out of date, and a step repeats no fresh effect', async () => {
   const recipient = await startRecipient();
   try {
     const id = await client().save([
@@ -139,6 +139,8 @@ test('a run shows its progress, an edit marks what is out of date, and a step re
     const editor = await visit(`/workflow/${id}`);
     await editor.press('Run workflow');
     await editor.stands('Start', 'ran');
+    await editor.node('Call').getByTitle('Running').waitFor();
+    await editor.page.reload();
     await editor.node('Call').getByTitle('Running').waitFor();
     await editor.runs(async () => recipient.release());
     await editor.open('A');

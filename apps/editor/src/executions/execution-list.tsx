@@ -114,7 +114,14 @@ export function ExecutionList({ query, nameOf }: Props): ReactNode {
       {!hasNextPage &&
         rows.length === 0 &&
         (isFiltered ? (
-          <Empty icon={SearchX} title="No execution matches" />
+          <Empty icon={SearchX} title="No execution matches">
+            {query.field && (
+              <p>
+                A field goes by its whole path. Those of a webhook begin with <code>body.</code>, <code>query.</code> or{' '}
+                <code>headers.</code>
+              </p>
+            )}
+          </Empty>
         ) : (
           <Empty icon={ListChecks} title="No executions yet">
             <p>Each event that a published workflow takes appears here at once.</p>

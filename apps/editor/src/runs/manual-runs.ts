@@ -1,4 +1,4 @@
-import { type Outcome, planStep, record, type Results, Topology } from '@millrace/partial-runs';
+import { planStep, record, type Results, Topology } from '@millrace/partial-runs';
 import { createStore, type StoreApi } from 'zustand';
 import { api, ApiError, patiently, pause } from '../api/client.ts';
 import type { Listener } from '../api/types.ts';
@@ -7,6 +7,7 @@ import type { History } from '../draft/history.ts';
 import type { Saver } from '../draft/saver.ts';
 import { attempt, toast } from '../ui/toasts.tsx';
 import { executionOf, followJob, type JobRuns } from './job-runs.ts';
+import { forgetRun, noteRun, type Scope, takeRun } from './unfinished.ts';
 
 const LISTENER_POLL_MS = 400;
 
@@ -31,8 +32,6 @@ interface State {
   /** The run in progress, or else the last one. */
   latest?: Ended;
 }
-
-type Scope = Pick<Outcome, 'skipped' | 'replaced' | 'cutShort'>;
 
 /** Runs the draft on the real engine, and keeps each node's last result. */
 export class ManualRuns {
@@ -72,6 +71,12 @@ export class ManualRuns {
     return ended;
   }
 
+  /** Goes on watching the run that was in progress when this tab last left the workflow. */
+  async resume(): Promise<void> {
+    const run = this.saver.stored && takeRun(this.saver.stored.id);
+    if (run) await this.#whileBusy((signal) => this.#follow(run.jobId, new Topology(run.workflow), run.scope, signal));
+  }
+
   async stop(): Promise<void> {
     const { listener, latest } = this.store.getState();
     if (listener) await api.delete(`/workflows/${this.saver.stored!.id}/listener`);
@@ -102,11 +107,18 @@ export class ManualRuns {
     throw new Error('Some earlier results are no longer stored. Run the step again to make them anew');
   }
 
-  async #run(topology: Topology, request: RunRequest, scope: Scope): Promise<Ended | undefined> {
+  async #whileBusy<T>(work: (signal: AbortSignal) => Promise<T>): Promise<T> {
     if (this.store.getState().busy) throw new Error('A run is in progress. Wait for it, or stop it');
     this.store.setState({ busy: true });
-    const { signal } = this.#following;
     try {
+      return await work(this.#following.signal);
+    } finally {
+      this.store.setState({ busy: false, listener: undefined });
+    }
+  }
+
+  #run(topology: Topology, request: RunRequest, scope: Scope): Promise<Ended | undefined> {
+    return this.#whileBusy(async (signal) => {
       const { id } = await this.saver.flush();
       const started = await api.post<{ executionId?: string; listener?: Listener }>(`/workflows/${id}/runs`, request);
       let ended: Ended | undefined;
@@ -114,9 +126,7 @@ export class ManualRuns {
         ended = await this.#follow(jobId, topology, scope, signal);
       }
       return ended;
-    } finally {
-      this.store.setState({ busy: false, listener: undefined });
-    }
+    });
   }
 
   async *#heard(workflowId: string, first: Listener, signal: AbortSignal): AsyncGenerator<string> {
@@ -133,6 +143,8 @@ export class ManualRuns {
 
   async #follow(jobId: string, topology: Topology, scope: Scope, signal: AbortSignal): Promise<Ended> {
     const before = this.results;
+    const workflowId = this.saver.stored!.id;
+    noteRun(workflowId, { jobId, scope, workflow: topology.workflow });
     const after = ({ runs, status }: JobRuns): Results => {
       const unfinished = status === 'success' ? [] : runs.flatMap(({ node }) => [...topology.loop(node)]);
       return record(topology, before, { ...scope, jobId, runs, cutShort: [...(scope.cutShort ?? []), ...unfinished] });
@@ -140,6 +152,7 @@ export class ManualRuns {
     const job = await followJob(jobId, signal, (job) =>
       this.store.setState({ latest: { ...job, jobId }, results: after(job) }),
     );
+    forgetRun(workflowId);
     this.keep(after(job));
     return { ...job, jobId };
   }

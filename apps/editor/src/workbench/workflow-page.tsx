@@ -30,7 +30,7 @@ async function arrive(bench: Bench): Promise<void> {
   if (!bench.canEdit) return;
   if (bench.saver.recover()) toast('Edits that had not been saved are back');
   const jobId = new URLSearchParams(location.search).get('from');
-  if (!jobId) return;
+  if (!jobId) return bench.runs.resume();
   navigate(location.pathname, { replace: true });
   const failed = await takeJob(jobId, bench.history, bench.runs);
   if (failed !== undefined) bench.open(failed);

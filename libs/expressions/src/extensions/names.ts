@@ -1,10 +1,20 @@
-/** Every extension function. The names stand apart from the functions, most of which load only in the sandbox. */
-export const EXTENSION_NAMES: ReadonlySet<string> = new Set(
-  `abs append average base64Decode base64Encode beginningOf ceil chunk compact diffTo diffToNow difference endOfMonth
-  extract extractDomain extractEmail extractUrl extractUrlPath first floor format hasField hash intersection isBetween
-  isDomain isDst isEmail isEmpty isEven isInLast isInteger isNotEmpty isNumeric isOdd isUrl isWeekend
-  keepFieldsContaining keys last length max merge mergeIntoObject min minus parseJson pluck plus quote randomItem
-  removeDuplicates removeField removeFieldsContaining removeMarkdown removeTags renameKeys replaceSpecialChars reverse
-  round smartJoin sum toBoolean toDate toDateTime toDecimalNumber toFloat toInt toJsonString toNumber toSentenceCase
-  toSnakeCase toTitleCase toWholeNumber union unique urlDecode urlEncode values`.split(/\s+/),
-);
+const names = (text: string): string[] => text.split(/\s+/);
+
+/** By what they are called on. The names stand apart from the functions, most of which load only in the sandbox. */
+export const EXTENSIONS_ON = {
+  any: names(`isEmpty isNotEmpty`),
+  string: names(`base64Decode base64Encode extractDomain extractEmail extractUrl extractUrlPath hash isDomain isEmail
+    isNumeric isUrl length parseJson quote removeMarkdown removeTags replaceSpecialChars toBoolean
+    toDate toDateTime toDecimalNumber toFloat toInt toJsonString toNumber toSentenceCase toSnakeCase
+    toTitleCase toWholeNumber urlDecode urlEncode`),
+  number: names(`abs ceil floor format isEven isInteger isOdd round toBoolean toDateTime toFloat toInt`),
+  boolean: names(`toBoolean toFloat toInt toNumber`),
+  array: names(`append average chunk compact difference first intersection last max merge mergeIntoObject min pluck
+    randomItem removeDuplicates renameKeys reverse smartJoin sum toJsonString union unique`),
+  object: names(`compact hasField keepFieldsContaining keys removeField removeFieldsContaining toJsonString urlEncode
+    values`),
+  date: names(`beginningOf diffTo diffToNow endOfMonth extract format isBetween isDst isInLast isWeekend minus plus
+    toDateTime toInt`),
+};
+
+export const EXTENSION_NAMES: ReadonlySet<string> = new Set(Object.values(EXTENSIONS_ON).flat());
