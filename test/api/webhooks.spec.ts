@@ -1,5 +1,7 @@
 import { once } from 'node:events';
 import { request } from 'node:http';
+import { connect } from 'node:net';
+import { text as textOf } from 'node:stream/consumers';
 import { beforeAll, expect, test } from '@jest/globals';
 import { Client, eventually, outputOf } from '../harness/client.ts';
 import { EMBEDDED } from '../harness/instance.ts';
@@ -136,4 +138,13 @@ test.each([
   });
   for (const sender of slow) sender.destroy();
   expect(await eventually(() => gets(200))).toBe(true);
+});
+
+test('a body that has arrived in several chunks before it is read is read whole', async () => {
+  const workflow = await client.publish([set('Length', '={{ $json.body.length }}')], { responseMode: 'lastNode' });
+  const chunks = ['abc', 'defg', 'hi'].map((part) => `${part.length}\r\n${part}\r\n`).join('');
+  const head = 'Host: a\r\nConnection: close\r\nContent-Type: text/plain\r\nTransfer-Encoding: chunked';
+  const socket = connect(Number(new URL(client.url).port), '127.0.0.1');
+  socket.write(`POST ${workflow.path} HTTP/1.1\r\n${head}\r\n\r\n${chunks}0\r\n\r\n`);
+  expect(await textOf(socket)).toContain('{"v":"9"}');
 });

@@ -29,11 +29,12 @@ export function post(url, agent, body, headers) {
   });
 }
 
+let id = Math.floor(Math.random() * 1e6);
+
 /** `request(id)` gives `{body, isRight}`, and may give a `url` of its own and `headers(text)`. */
 function senderTo(url, request) {
   const agent = new http.Agent({ keepAlive: true, maxFreeSockets: 4096 });
   const tally = { latencies: [], refused: 0, wrong: 0 };
-  let id = Math.floor(Math.random() * 1e6) * 1000;
   async function send(dueAt) {
     const { body, isRight, headers, url: target = url } = request(++id);
     const text = JSON.stringify(body);

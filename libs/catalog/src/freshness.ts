@@ -5,10 +5,10 @@ import type { Documents } from '@millrace/storage';
  * A process trusts what it has cached for this long after it last asked the store, and whoever changes something
  * waits as long before answering. So a change is in effect everywhere by then, with no list of processes and no NATS.
  */
-const LEASE_MS = 70;
-const RENEWED_AFTER_MS = 55;
+const LEASE_MS = 60;
+const RENEWED_AFTER_MS = 48;
 /** Mends the case of a writer that died between its change and the new generation. */
-const LONGEST_CACHE_MS = 30_000;
+const LONGEST_CACHE_MS = 120_000;
 
 /** Owns a cache of things that people can edit, and replaces it when any of them changes. */
 export class Freshness<Cache> {

@@ -29,9 +29,12 @@ function calls() {
 export async function* lengths(): AsyncGenerator<Line> {
   using mock = await startMock();
   const shapes = {
-    'Chain of pure nodes': [
+    'Chain of pure nodes, on 100 items': [
       [1, 10, 100, 1000],
-      (length) => [{ main: answering(times(length, (at) => set(`N${at}`, '={{ $json.v + 1 }}'))) }, {}],
+      (length) => [
+        { main: answering([split, ...times(length, (at) => set(`N${at}`, '={{ $json.v + 1 }}'))]) },
+        rows(100),
+      ],
     ],
     'Chain of effects': [
       [1, 10, 100, 1000],

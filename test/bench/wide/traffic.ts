@@ -1,7 +1,7 @@
 import { createHmac } from 'node:crypto';
 import { fill } from '../../lib/api.mjs';
 import { processesUnder } from '../cpu.mjs';
-import { event, percentile, steadyLoad } from '../load.mjs';
+import { event, load, percentile, steadyLoad } from '../load.mjs';
 import { shown } from '../table.ts';
 import { deploy, type Line, MILLRACE, ms, on, peak, rate, requireRight, timed, workload } from './bench.ts';
 
@@ -100,7 +100,10 @@ export async function* workflows(): AsyncGenerator<Line> {
       };
       await Promise.all(Array.from({ length: 100 }, (_, first) => publishNext(first)));
       const request = (id: number) => ({ ...event(id), url: `${api.url}/webhook/w${id % WORKFLOWS}` });
-      const { perSecond } = await peak('', { request, warmup: 10 });
+      // Each workflow is loaded when it is first called.
+      for (let called = 0; called < WORKFLOWS;)
+        called += (await load('', { request, connections: 64 }, 6)).latencies.length;
+      const { perSecond } = await peak('', { request });
       const publishing = await timed(() => api.call('POST', `/workflows/${ids[0]}/publish`));
       return [
         {

@@ -145,7 +145,8 @@ export class Exchange implements IncomingRequest {
     if (this.#declaredLength() > bodyBytes) return reject(new BodyTooLarge(bodyBytes));
     if (request.destroyed) return reject(new SenderGone());
     if (request.complete && request.readableLength <= bodyBytes) {
-      return resolve((request.read() as Buffer | null) ?? Buffer.alloc(0));
+      // Without a size, only the first of its chunks would be read.
+      return resolve((request.read(request.readableLength) as Buffer | null) ?? Buffer.alloc(0));
     }
     if (this.headers.expect) this.response.writeContinue();
     const chunks: Buffer[] = [];
