@@ -16,7 +16,7 @@ interface Filling {
 
 type Part = string | ((filling: Filling) => string);
 
-/** The code around a token, in upper case and with single spaces. */
+/** The code around a token, in upper case and with single spaces. A quoted text is `0`, and a quoted name `_`. */
 interface Surroundings {
   before: string;
   after: string;
@@ -28,6 +28,8 @@ const BEFORE_VALUE = /(?:DISTINCT|\b(?:EXTRACT|SUBSTRING|TRIM|OVERLAY) ?\([^()]*
 const IN_SORTING = /\bORDER BY (?:(?! LIMIT | OFFSET )[^()])*$/;
 const BEFORE_CONDITION = /\b(?:WHERE|HAVING|ON|OR|(?<!BETWEEN \S+ )AND) ?$/;
 const AFTER_CONDITION = /^ ?(?:$|[;)]|(?:AND|OR|ORDER|GROUP|LIMIT|RETURNING)\b)/;
+const COMPARED_WITH_VALUE = /^ ?(?:[=<>!]+|(?:NOT )?(?:I?LIKE|BETWEEN|IN ?\()) ?[\d\0]/;
+const STAND_INS: Partial<Record<Token['kind'], string>> = { comment: ' ', text: '0', name: '_' };
 const TYPE_OF_TEXT = /^(?:INTERVAL|DATE|TIME|TIMESTAMP|TIMESTAMPTZ)$/i;
 
 function refusal(what: string, advice: string): NodeError {
@@ -70,7 +72,7 @@ function isCode(part: string): boolean {
 function surroundingsOf(tokens: Token[], at: number): Surroundings {
   const codeOf = (some: Token[]): string =>
     some
-      .map(({ kind, source }) => (kind === 'comment' ? ' ' : kind === 'text' || kind === 'name' ? '_' : source))
+      .map(({ kind, source }) => STAND_INS[kind] ?? source)
       .join('')
       .replace(/\s+/g, ' ')
       .toUpperCase();
@@ -133,8 +135,18 @@ function directionPart(filled: (filling: Filling) => string): Part {
 function valuePart(index: number, { before, after }: Surroundings, dialect: Dialect): Part {
   const isList = /(?:\bIN ?\(|\bARRAY ?\[) ?$/.test(before) && /^ ?[)\]]/.test(after);
   const isCondition = BEFORE_CONDITION.test(before) && AFTER_CONDITION.test(after);
+  // Bound here, a column's name would match every row or none, or be selected in place of the column.
+  const mayBeColumn =
+    (BEFORE_CONDITION.test(before) && COMPARED_WITH_VALUE.test(after)) ||
+    (/\bSELECT (?:DISTINCT )?$/.test(before) && after.startsWith(' FROM '));
   return ({ values, bind }) => {
     const value = values[index] as Json | undefined;
+    if (mayBeColumn && typeof value === 'string' && Number.isNaN(Number(value))) {
+      throw refusal(
+        'Text that could be a column or a value needs quotes',
+        `Write ${dialect.quote('{{ … }}')} for a column, or '{{ … }}' for a value.`,
+      );
+    }
     if (isCondition && typeof value !== 'boolean') {
       throw refusal(
         'A whole condition cannot come from an expression',
