@@ -30,9 +30,9 @@ export const postgresCredential = defineCredential({
       network,
     ) {
       const target = network.to(host);
-      const { Pool } = await import('pg');
+      const { Client, Pool } = await import('pg');
       const tls = { rejectUnauthorized: !allowUnauthorizedCerts, ca: caCertificate || undefined };
-      const pool = new Pool({
+      const settings = {
         host,
         port,
         database,
@@ -41,12 +41,18 @@ export const postgresCredential = defineCredential({
         password: () => password,
         ssl: (ssl !== 'disable' || allowUnauthorizedCerts) && tls,
         stream: () => guardedSocket(target, port),
-        max: maxConnections,
         keepAlive: true,
         keepAliveInitialDelayMillis: CONNECT_TIMEOUT_MS,
         connectionTimeoutMillis: CONNECT_TIMEOUT_MS,
         application_name: 'millrace',
-      });
+      };
+      // Given to the pool, the timeout would also fail the queries of a burst that only wait for their turn.
+      class TimedClient extends Client {
+        constructor() {
+          super(settings);
+        }
+      }
+      const pool = new Pool({ Client: TimedClient, max: maxConnections });
       // A connection that drops fails its query, if it has one, and leaves the pool.
       return pool.on('error', () => {}).on('connect', (client) => client.on('error', () => {}));
     },
