@@ -35,6 +35,7 @@ describe('Slack', () => {
       channel: 'C1',
       text: 'Hi',
       thread_ts: '1700000000.000100',
+      reply_broadcast: 'false',
       blocks: '[{"type":"header","text":"a \\"b\\""}]',
     });
   });
