@@ -8,6 +8,7 @@ import { isObject, type Item, type Json, type JsonObject, NodeError, parseJson }
 // call is its parameters, evaluated.
 
 const HTTP_REQUEST = 'n8n-nodes-base.httpRequest';
+const MONGO_DB = 'n8n-nodes-base.mongoDb';
 export const REMOVE_DUPLICATES = 'n8n-nodes-base.removeDuplicates';
 const CODE = /^n8n-nodes-base\.(?:code|function|functionItem)$/;
 const LARGEST_BODY = 1024 * 1024;
@@ -98,6 +99,15 @@ function sendsItem({ node, prepared: { parameters, traits } }: Turn): boolean {
   return CODE.test(node.type) || traits.calls !== undefined || mapsFields;
 }
 
+/** MongoDB writes the fields that it names, or all. */
+function documentOf({ fields, updateKey = '' }: JsonObject, json: JsonObject): JsonObject | undefined {
+  if (fields === undefined) return undefined;
+  if (toText(fields).trim() === '') return json;
+  const names = new Set([fields, updateKey].flatMap((list) => toText(list).split(',')).map((name) => name.trim()));
+  for (const name of names) names.add(name.split(/[.[]/)[0]!);
+  return Object.fromEntries(Object.entries(json).filter(([key]) => names.has(key)));
+}
+
 /** A query is shown as one text, with its values in their places. */
 function joinPieces(_key: string, value: unknown): unknown {
   if (!isObject(value) || !Array.isArray(value.texts) || !Array.isArray(value.values)) return value;
@@ -122,7 +132,8 @@ export async function describeCalls(step: StepState, turn: Turn, indexes: number
     const item = turn.inputs[0]![index] ?? { json: {} };
     try {
       const parameters = JSON.parse(JSON.stringify(parametersOf(index), joinPieces)) as JsonObject;
-      return { ...parameters, ...(showsItem && { item: item.json }), ...filesOf(item) };
+      const sent = turn.node.type === MONGO_DB ? documentOf(parameters, item.json) : showsItem && item.json;
+      return { ...parameters, ...(sent && { item: sent }), ...filesOf(item) };
     } catch (thrown) {
       return { error: toNodeError(thrown).message };
     }

@@ -1,4 +1,4 @@
-import { basename, extname } from 'node:path';
+import { basename, dirname, extname, resolve } from 'node:path';
 import { type Definition, definitionSchema, isObject, type Json, type JsonObject, messageOf } from '@millrace/workflow';
 import { conforming, filesAt, jsonIn, readText } from './text.ts';
 
@@ -128,6 +128,14 @@ export function readWorkflowFile(file: string): WorkflowFile {
 
 export function workflowFilesAt(paths: string[], depth?: number): string[] {
   return filesAt(paths, (name) => /\.json$/i.test(name) && !TEST_FILE.test(name), depth);
+}
+
+/** The others that a workflow may call: those in the folder at any depth, or else those beside its file. */
+export function workflowsAround({ file, id }: Workflow, folder?: string): Workflow[] {
+  return (folder ? workflowFilesAt([folder]) : workflowFilesAt([dirname(file)], 1))
+    .filter((each) => resolve(each) !== resolve(file))
+    .flatMap((each) => readWorkflowFile(each).workflows)
+    .filter((other) => id === undefined || other.id !== id);
 }
 
 export function readOneWorkflow(file: string): Workflow {

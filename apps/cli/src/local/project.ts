@@ -1,8 +1,8 @@
 import { hash } from 'node:crypto';
-import { basename, dirname, resolve } from 'node:path';
+import { basename } from 'node:path';
 import { PreparedWorkflow } from '@millrace/catalog';
 import { type CredentialName, finderAmong, linkCredentials, portableId, withReferences } from '../files/references.ts';
-import { readOneWorkflow, readWorkflowFile, type Workflow, workflowFilesAt } from '../files/workflow-files.ts';
+import { readOneWorkflow, type Workflow, workflowsAround } from '../files/workflow-files.ts';
 import { NODE_TYPES } from '../node/installed-types.ts';
 
 /** A workflow's file, and the workflows around it that it may call. Those are read only when it names one. */
@@ -41,13 +41,7 @@ export class Project {
   }
 
   #finder(): ReturnType<typeof finderAmong> {
-    if (this.#find) return this.#find;
-    const { file, id } = this.source;
-    const files = this.folder ? workflowFilesAt([this.folder]) : workflowFilesAt([dirname(file)], 1);
-    const others = files
-      .filter((each) => resolve(each) !== resolve(file))
-      .flatMap((each) => readWorkflowFile(each).workflows);
-    return (this.#find = finderAmong([this.source, ...others.filter((other) => id === undefined || other.id !== id)]));
+    return (this.#find ??= finderAmong([this.source, ...workflowsAround(this.source, this.folder)]));
   }
 
   #idOf(workflow: Workflow): string {

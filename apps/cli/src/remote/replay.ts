@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import type { Replayed } from '@millrace/journal';
 import type { Definition } from '@millrace/workflow';
-import { linkCredentials, portableId, withReferences, type CredentialName } from '../files/references.ts';
-import { readOneWorkflow } from '../files/workflow-files.ts';
+import { readOneWorkflow, workflowsAround } from '../files/workflow-files.ts';
 import { progressOf } from '../progress.ts';
+import { Holdings } from '../sync/holdings.ts';
 import { colouredDiff, counted, indented, say, sayJson } from '../terminal.ts';
 import { linesBetween } from '../testing/difference.ts';
 import { connect, type Server, type ServerOptions } from './server.ts';
@@ -22,13 +22,13 @@ interface ReplayPage {
 /** A file stands in for the draft of its workflow, and is not saved as that. */
 async function subjectOf(server: Server, given: string): Promise<{ workflowId: string; draft?: Definition }> {
   if (!existsSync(given) && !/\.json$/i.test(given)) return { workflowId: await server.workflowId(given) };
-  const workflow = withReferences(readOneWorkflow(given), portableId);
-  const { id, name, nodes, connections, settings } = linkCredentials(
-    workflow,
-    await server.all<CredentialName>('/credentials'),
-  );
+  const workflow = readOneWorkflow(given);
+  const { id, name, nodes, connections, settings } = (await Holdings.of(server)).place(
+    [workflow],
+    workflowsAround(workflow),
+  )[0]!;
   return {
-    workflowId: id === undefined ? await server.workflowId(name) : portableId(id),
+    workflowId: workflow.id === undefined ? await server.workflowId(name) : id,
     draft: { nodes, connections, settings },
   };
 }

@@ -30,9 +30,9 @@ export class Holdings {
     return new Holdings(server, workflows, await server.all<CredentialName>('/credentials'));
   }
 
-  /** Gives the workflows the ids that they have here, and points their references at what is here. */
-  place(workflows: Workflow[]): Identified[] {
-    const find = finderAmong(workflows);
+  /** Gives the workflows the ids that they have here, and points their references at what is here or `around` them. */
+  place(workflows: Workflow[], around: Workflow[] = []): Identified[] {
+    const find = finderAmong([...workflows, ...around]);
     const byName = Map.groupBy(this.workflows.values(), ({ name }) => name);
     const namesake = (name: string): string | undefined =>
       byName.get(name)?.length === 1 ? byName.get(name)![0]!.id : undefined;

@@ -98,7 +98,10 @@ export class Understudy implements Director {
     const terms = termsOf(turn);
     const indexes = [...turn.inputs[0]!.keys()];
     const calls = turn.traits.effect
-      ? (await describeCalls(step, turn, indexes)).map((call) => ({ ...call, ...terms }))
+      ? (await describeCalls(step, turn, turn.traits.takesRequest ? [0] : indexes)).map((call) => ({
+          ...call,
+          ...terms,
+        }))
       : [];
     for (const call of calls) this.calls.push({ ...placeOf(turn), call });
     if (!recorded) return this.#withoutAnswer(step, turn, [[]]);
