@@ -73,6 +73,7 @@ test("the code in the kit's manual is a package that passes its tests and instal
 });
 
 test("a package that does not load, or takes another's name, is not installed, and its older version stays", async () => {
+  expect(await command('install', './shaky')).toMatch(/^exit code 2.*neither a folder/s);
   await writePackage('shaky', declaring('shaky.a'));
   await command('install', './shaky');
   await writePackage('shaky', declaring('n8n-nodes-base.set'));

@@ -31,13 +31,16 @@ function summaryOf({ name, version, nodes, problem }: NodePackage): string {
     : `${name}@${version}: ${nodes.map(({ description }) => description.displayName).join(', ')}`;
 }
 
+/** npm would take a bare folder for a name in its registry, and read a relative path from the draft. */
+function specOf(source: string): string {
+  if (existsSync(source.endsWith('.tgz') ? source : join(source, 'package.json'))) return resolve(source);
+  if (/^[./]/.test(source)) throw new Error(`${source} is neither a folder with a package.json nor a .tgz file`);
+  return source;
+}
+
 async function fetchInto(draft: string, source: string): Promise<void> {
   await writeFile(join(draft, 'package.json'), '{"private": true}\n');
-  const spec =
-    /^[./]/.test(source) || existsSync(join(source, 'package.json')) || (source.endsWith('.tgz') && existsSync(source))
-      ? resolve(source)
-      : source;
-  await promisify(execFile)('npm', [...NPM_INSTALL, '--prefix', draft, '--', spec]).catch(
+  await promisify(execFile)('npm', [...NPM_INSTALL, '--prefix', draft, '--', specOf(source)]).catch(
     (error: Error & { stderr?: string }) => {
       const lines = (error.stderr ?? '')
         .split('\n')
