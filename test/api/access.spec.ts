@@ -68,6 +68,8 @@ test('a key does what its scopes and its user allow, until it is revoked', async
     return (await Promise.all(answers)).map(({ status }) => status);
   };
   expect(await statuses()).toEqual([200, 404, 403]);
+  const maker = withKey((await create(['api-keys:write', 'tags:read'])).body.key);
+  expect((await maker.api('POST', '/api-keys', { label: 'Heir', scopes: ['tags:read'] })).status).toBe(403);
   await owner.api('PATCH', `/users/${id}`, { role: 'viewer' });
   expect(await statuses()).toEqual([200, 403, 403]);
   expect((await (await newUser('editor')).client.api('DELETE', `/api-keys/${body.id}`)).status).toBe(404);
