@@ -8,6 +8,7 @@ const [WORKFLOWS, NODES, ROUNDS] = [1000, 30, 3];
 const main = join(process.argv[2] ?? 'dist', 'main.js');
 
 // Every expression and script differs from all others, so no cache helps.
+/** @type {((field: string) => [string, number, object])[]} */
 const KINDS = [
   (field) => [
     'set',
@@ -50,7 +51,7 @@ function workflow(number) {
   const nodes = Array.from({ length: NODES }, (_, at) => {
     const [type, typeVersion, parameters] =
       at === 0 ? ['webhook', 2.1, { path: `p${number}` }] : KINDS[(at - 1) % KINDS.length](`f${number}_${at}`);
-    return { name: `N${at}`, type: `n8n-nodes-base.${String(type)}`, typeVersion, position: [at * 200, 0], parameters };
+    return { name: `N${at}`, type: `n8n-nodes-base.${type}`, typeVersion, position: [at * 200, 0], parameters };
   });
   const connections = nodes
     .slice(1)

@@ -71,6 +71,9 @@ describe('pull, push and diff', () => {
     await folder.millrace(['push', '.'], other());
     expect((await client.post('/webhook/edited')).body).toEqual({ v: 'new' });
     expect((await folder.millrace(['diff', '.'], other())).code).toBe(0);
+    await eventually(
+      async () => (await folder.json(['replay', 'main.json', '--workflows', 'lib'], other())).same === 1,
+    );
   });
 
   test('push names every problem, and changes nothing', async () => {

@@ -1,4 +1,4 @@
-import { type Command, InvalidArgumentError, Option } from 'commander';
+import { type Command, type CommanderError, InvalidArgumentError, Option } from 'commander';
 
 // The commands for workflows that are kept as code. Each loads its own code when it runs, and gives its exit code.
 
@@ -29,11 +29,13 @@ function acting<Given extends unknown[]>(
   };
 }
 
+/** A wrong command or option. Commands inherit this from the program. */
+export function exitOnMisuse({ exitCode }: CommanderError): never {
+  process.exit(exitCode === 0 ? 0 : TROUBLE);
+}
+
 function add(parent: Command, usage: string, description: string): Command {
-  return parent
-    .command(usage)
-    .description(description)
-    .exitOverride(({ exitCode }) => process.exit(exitCode === 0 ? 0 : TROUBLE));
+  return parent.command(usage).description(description);
 }
 
 function onServer(command: Command): Command {
@@ -101,6 +103,7 @@ function addServerCommands(program: Command): void {
     add(program, 'replay <workflow>', "tell what a file, or a server's draft, would have made of past executions"),
   )
     .option('-n, --last <count>', 'how many of the latest production executions', upTo(10_000), 100)
+    .option('--workflows <folder>', "where the files of its sub-workflows are (default: the file's folder)")
     .option('--json', 'print JSON')
     .action(acting(async () => (await import('./remote/replay.ts')).replay));
 

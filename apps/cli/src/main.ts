@@ -1,7 +1,7 @@
 import { enableCompileCache } from 'node:module';
 import { Command, InvalidArgumentError, Option } from 'commander';
 import type { Counts } from './cluster/cluster.ts';
-import { addNodeCommands, addWorkflowCommands } from './commands.ts';
+import { addNodeCommands, addWorkflowCommands, exitOnMisuse } from './commands.ts';
 import { runUntilStopped } from './lifetime.ts';
 import type { Role } from './services/index.ts';
 
@@ -27,7 +27,8 @@ enableCompileCache();
 
 const program = new Command('millrace')
   .description("Runs n8n's workflows durably. Settings are MILLRACE_* environment variables.")
-  .version(MILLRACE_VERSION);
+  .version(MILLRACE_VERSION)
+  .exitOverride(exitOnMisuse);
 
 program
   .command('start')

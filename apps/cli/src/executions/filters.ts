@@ -14,10 +14,12 @@ export interface FilterOptions extends ServerOptions {
   json?: boolean;
 }
 
-/** An age becomes a time. The server checks anything else. */
-function timeOf(text: string | undefined): string | undefined {
+/** An age becomes a time. The server checks a date. */
+function timeOf(option: string, text: string | undefined): string | undefined {
   const [, amount, unit] = /^(\d{1,5})([smhd])$/.exec(text ?? '') ?? [];
-  return unit ? new Date(Date.now() - Number(amount) * UNIT_MS[unit as keyof typeof UNIT_MS]).toISOString() : text;
+  if (unit) return new Date(Date.now() - Number(amount) * UNIT_MS[unit as keyof typeof UNIT_MS]).toISOString();
+  if (text === undefined || /^\d{4}-/.test(text)) return text;
+  throw new Error(`${option} takes an ISO time, or an age such as 15m, 2h or 7d, not "${text}"`);
 }
 
 export async function filterOf(
@@ -31,7 +33,7 @@ export async function filterOf(
     cause,
     mode,
     customData: data,
-    startedAfter: timeOf(since),
-    startedBefore: timeOf(until),
+    startedAfter: timeOf('--since', since),
+    startedBefore: timeOf('--until', until),
   };
 }

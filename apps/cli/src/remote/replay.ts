@@ -10,6 +10,7 @@ import { connect, type Server, type ServerOptions } from './server.ts';
 
 interface ReplayOptions extends ServerOptions {
   last: number;
+  workflows?: string;
   json?: boolean;
 }
 
@@ -20,12 +21,16 @@ interface ReplayPage {
 }
 
 /** A file stands in for the draft of its workflow, and is not saved as that. */
-async function subjectOf(server: Server, given: string): Promise<{ workflowId: string; draft?: Definition }> {
+async function subjectOf(
+  server: Server,
+  given: string,
+  folder?: string,
+): Promise<{ workflowId: string; draft?: Definition }> {
   if (!existsSync(given) && !/\.json$/i.test(given)) return { workflowId: await server.workflowId(given) };
   const workflow = readOneWorkflow(given);
   const { id, name, nodes, connections, settings } = (await Holdings.of(server)).place(
     [workflow],
-    workflowsAround(workflow),
+    workflowsAround(workflow, folder),
   )[0]!;
   return {
     workflowId: workflow.id === undefined ? await server.workflowId(name) : id,
@@ -67,7 +72,10 @@ function print(replayed: Replayed[]): void {
 
 export async function replay(workflow: string, options: ReplayOptions): Promise<number> {
   const server = connect(options);
-  const replayed = await replayAll(server, { ...(await subjectOf(server, workflow)), limit: options.last });
+  const replayed = await replayAll(server, {
+    ...(await subjectOf(server, workflow, options.workflows)),
+    limit: options.last,
+  });
   const [same, changed, skipped] = ['same', 'changed', 'skipped'].map((wanted) =>
     replayed.filter(({ outcome }) => outcome === wanted),
   );

@@ -44,7 +44,7 @@ test.each([
     {
       configurationType: 'connectionString',
       database: 'a',
-      connectionString: `mongodb://127.0.0.1:${place.port}/?serverSelectionTimeoutMS=200`,
+      connectionString: `mongodb://127.0.0.1:${place.port}`,
     },
     { operation: 'insert', collection: 'a', fields: 'v' },
   ],
