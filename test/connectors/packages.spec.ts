@@ -7,6 +7,7 @@ import { afterAll, beforeAll, expect, test } from '@jest/globals';
 import { run } from '@millrace/servers';
 import { Editor } from '../editor/editor.ts';
 import { openBrowser } from '../harness/browser.ts';
+import { eventually } from '../harness/client.ts';
 import { CLUSTER, Instance, KEY, ROOT } from '../harness/instance.ts';
 import { node } from '../harness/workflows.ts';
 import { Answer, startFake } from './fakes/server.ts';
@@ -36,8 +37,8 @@ async function writePackage(name: string, code: string): Promise<void> {
   await writeFile(join(folder, name, 'index.js'), code);
 }
 
-const declaring = (name: string) =>
-  `export default [{ description: { name: '${name}', displayName: 'A', description: '', version: [1], properties: [] } }]`;
+const declaring = (name: string, more = '') =>
+  `export default [{ ${more} description: { name: '${name}', displayName: 'A', description: '', version: [1], properties: [] } }]`;
 
 beforeAll(async () => {
   folder = await mkdtemp(join(tmpdir(), 'millrace-packages-'));
@@ -85,6 +86,11 @@ test("a package that does not load, or takes another's name, is not installed, a
 
 test('on the cluster a broken package is reported by name, and the other runs', async () => {
   await writeFile(millrace.file('nodes/shaky/node_modules/shaky/index.js'), 'throw new Error("Out of order")');
+  await writePackage(
+    'timeless',
+    declaring('timeless.a', "trigger: { on: 'poll', next() {}, poll() {}, sample() {} },"),
+  );
+  await command('install', './timeless');
   await millrace.start(CLUSTER);
   expect(millrace.stdout + millrace.stderr + (await logOf('worker-1'))).toContain(
     'The node package shaky is left out: Out of order',
@@ -127,6 +133,11 @@ test("a package's webhook trigger takes a signed event once", async () => {
   const [first, second] = [await send('secret'), await send('secret')];
   expect([first.status, second.id]).toEqual([200, first.id]);
   expect(jsonOf(await trigger.executions(1))).toEqual([[{ id: 1 }]]);
+});
+
+test('a trigger that gives no time for its next poll is reported', async () => {
+  const trigger = await rig.publish({ ...node('Own', '', 1), type: 'timeless.a' });
+  expect(await eventually(async () => (await trigger.state()).error)).toMatch(/"timeless.a" gave no later time/);
 });
 
 test("the editor shows the form of a package's node", async () => {

@@ -1,6 +1,7 @@
 import { credentialTypes } from '@millrace/credentials';
 import type { NodeType } from '@millrace/node-kit';
 import { z } from 'zod';
+import { guarded } from './guarded.ts';
 
 const TYPES = [
   'string',
@@ -84,5 +85,5 @@ export function checkedNodes(exported: unknown, packageName: string, others: Nod
     const clash = credentials.find((each) => taken.has(each.name));
     if (clash) throw new Error(`there is another type of credential named "${clash.name}"`);
   }
-  return nodes;
+  return nodes.map(guarded);
 }

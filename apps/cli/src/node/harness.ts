@@ -20,6 +20,7 @@ import {
 } from '@millrace/node-kit';
 import { prepareNode, runNode, testFiles } from '@millrace/node-kit/testing';
 import { Outbound } from '@millrace/outbound';
+import { guarded } from './guarded.ts';
 
 const MOST_BYTES = 256 * 1024 * 1024;
 
@@ -88,7 +89,7 @@ export function runAction(type: NodeType, setup: Setup & { items?: JsonObject[] 
         maxFileBytes: MOST_BYTES,
         pending: (limit?: number) => rest.slice(0, limit),
       };
-      const { outputs, failures, progress } = (await runNode(type, { ...setup, context })) as Outputs;
+      const { outputs, failures, progress } = (await runNode(guarded(type), { ...setup, context })) as Outputs;
       if (failures?.[0]) throw failures[0].error;
       for (const item of outputs[0] ?? []) output.push(item);
       [rest, carry] = [progress ? rest.slice(progress.done) : [], progress?.carry];

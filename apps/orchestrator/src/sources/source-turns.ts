@@ -71,17 +71,21 @@ export class SourceTurns {
     return Date.now();
   }
 
-  #dueAt(
-    { prepared, workflow, settings }: Published,
-    { heldUntil, polledAt, failures, failedWith, since }: SourceState,
-  ): number {
-    if (failedWith && failedWith !== settings) return 0;
+  #dueAt(published: Published, { heldUntil, polledAt, failures, failedWith, since }: SourceState): number {
+    if (failedWith && failedWith !== published.settings) return 0;
+    if (polledAt === undefined || failures > 0) return heldUntil;
+    return Math.max(heldUntil, this.#nextPoll(published, polledAt, since));
+  }
+
+  #nextPoll({ prepared, workflow }: Published, polledAt: number, since: number): number {
     const { trigger } = prepared.type!;
-    if (trigger?.on !== 'poll' || polledAt === undefined || failures > 0) return heldUntil;
-    return Math.max(
-      heldUntil,
-      trigger.next(prepared.parameters, polledAt, { timezone: workflow.timezone(this.config.timezone), since }),
-    );
+    if (trigger?.on !== 'poll') return 0;
+    const at = trigger.next(prepared.parameters, polledAt, {
+      timezone: workflow.timezone(this.config.timezone),
+      since,
+    });
+    if (at > polledAt) return at;
+    throw new NodeError(`The node type "${prepared.node.type}" gave no later time for its next poll`);
   }
 
   /** Gives what to store when it is over. */
@@ -98,8 +102,10 @@ export class SourceTurns {
     try {
       const context = this.#contextOf(published, lease, signal);
       await (trigger.on === 'poll' ? trigger.poll(context) : trigger.listen(context));
-      if (trigger.on === 'poll') return { ...MENDED, heldUntil: 0, polledAt: startedAt };
-      throw new NodeError('The trigger has stopped listening');
+      if (trigger.on === 'stream') throw new NodeError('The trigger has stopped listening');
+      // A package's faulty schedule must fail here, where it is reported and backed off from.
+      this.#nextPoll(published, startedAt, lease.state.since);
+      return { ...MENDED, heldUntil: 0, polledAt: startedAt };
     } catch (error) {
       if (signal.aborted || error instanceof Outage) return { heldUntil: 0 };
       this.log.warn('A trigger has failed', error, {
