@@ -37,7 +37,7 @@ import {
 } from './model.ts';
 import { NoteNode } from './note-node.tsx';
 import { StepNode } from './step-node.tsx';
-import { FIT, useInSight } from './viewport.ts';
+import { FIT, useInSight, useIsFar } from './viewport.ts';
 
 const NODE_TYPES = { step: StepNode, note: NoteNode };
 const EDGE_TYPES = { link: LinkEdge };
@@ -67,6 +67,7 @@ export function Canvas({ diagram, facts, standings, selected, onSelect, onOpen, 
   const [edges, setEdges] = useState<FlowEdge[]>([]);
   const [fitsAtFirst] = useState(diagram.nodes.length > 0);
   const chosen = useRef(new Set<string>());
+  const isFar = useIsFar();
   useInSight(frame, selected.length === 1 ? selected[0] : undefined);
 
   const drawn = useMemo(() => flowNodes(diagram, facts, standings), [diagram, facts, standings]);
@@ -138,6 +139,7 @@ export function Canvas({ diagram, facts, standings, selected, onSelect, onOpen, 
       <EditingContext value={editing}>
         <ReactFlow<FlowNode, FlowEdge>
           aria-label="Canvas"
+          className={isFar ? 'far' : undefined}
           nodes={nodes}
           edges={edges}
           nodeTypes={NODE_TYPES}

@@ -19,6 +19,8 @@ export const FIT: Pick<FitViewOptions, 'maxZoom' | 'padding'> = { maxZoom: 1, pa
 const MARGIN = { x: 110, y: 84 };
 /** Below this, names cannot be read. */
 const LEGIBLE_ZOOM = 0.6;
+/** Below this, ports and counts are specks. */
+const DETAILED_ZOOM = 0.45;
 
 interface Size {
   width: number;
@@ -74,6 +76,10 @@ export function useInSight(frame: RefObject<HTMLElement | null>, name: string | 
     const viewport = changed ? resized(flow, before ?? size, size, !isStep) : flow.getViewport();
     void flow.setViewport(isStep ? revealing(viewport, size, node.position) : viewport);
   }, [flow, frame, name, isReady, width, height]);
+}
+
+export function useIsFar(): boolean {
+  return useViewportStore(({ transform: [, , zoom] }) => zoom < DETAILED_ZOOM);
 }
 
 /** The place in the workflow where a node would lie in the middle of the canvas. */
