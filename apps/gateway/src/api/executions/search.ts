@@ -9,7 +9,7 @@ import { type Sought, splitEntry } from './schemas.ts';
 
 const TIME_LIMIT_MS = 2000;
 /** While more events than this come in a second, a search rests so many times as long as it works. */
-const BUSY = { perSecond: 200, restFactor: 20 };
+const BUSY = { perSecond: 200, restFactor: 40 };
 
 export interface Findings {
   rows: ExecutionRow[];
