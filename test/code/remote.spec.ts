@@ -175,7 +175,7 @@ describe('executions', () => {
     ).toEqual([first.id, second.id]);
 
     expect((await executions('list', '-w', workflow.id, '-s', 'error', '--since', '1h', '-n', '1')).stdout).toMatch(
-      new RegExp(`^${second.id} .* error .*"Call": No\n$`),
+      new RegExp(`^${second.id} .* error .*"Call": Fail: No\n$`),
     );
     expect((await executions('show', first.id)).stdout).toMatch(
       /└─ ✗ Call: No\n {3}└─ Test {2}error.*\n {6}├─ ✓ Called.*\n {6}└─ ✗ Fail: No/,

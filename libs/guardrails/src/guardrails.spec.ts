@@ -253,6 +253,12 @@ const EXAMPLES = {
     silent: {
       'a field called length': [{ A: set({ length: '3' }), X: read('$input.first().json.length') }],
       'a count': [{ A: sql('SELECT count(*) FROM a'), X: code('return [$input.first()];') }],
+      'counts in subqueries': [
+        {
+          A: sql('SELECT (SELECT count(*) FROM a) AS a, (SELECT max(n) FROM b) AS b'),
+          X: code('return [$input.first()];'),
+        },
+      ],
       'one row by its key': [{ A: sql('SELECT * FROM a WHERE id = $1'), X: code('return [$input.first()];') }],
       'an array in a field': [{ A: get(), X: code('return $input.first().json.rows.map((json) => ({ json }));') }],
       'beside all()': [{ A: rows, X: code('const head = $input.first().json; return $input.all();') }],

@@ -3,8 +3,9 @@ const NOISE = /--.*|\/\*[^]{0,2000}?\*\/|\{\{[^]{0,2000}?\}\}|'[^']*'|"[^"]*"|`[
 const WRITES = /(?:^|[;()])\s*(?:insert|update|delete|merge)\s+[^\s(]/i;
 const SELECTS = /(?:^|;)\s*(?:select|with)\b/i;
 const GIVES_ROWS = /(?:^|;)\s*select\b|\b(?:returning|output)\b/i;
-const AGGREGATES = /^\s*select\s+(?:coalesce\s*\(\s*)?(?:count|sum|avg|min|max|exists|\w+_agg)\s*\(/i;
-const TAKES_ONE = /\b(?:limit|top|first)\s+1\b/i;
+const AGGREGATES = /\b(?:count|sum|avg|min|max|exists|\w+_agg)\s*\(/i;
+/** It takes one row, or its rows come from a function or another query. */
+const MAY_GIVE_ONE = /\b(?:limit|top|first)\s+1\b|\bfrom\s+[\w.]*\(|\(\s*select\b/i;
 
 function statementsIn(query: unknown): string {
   const words = typeof query === 'string' ? query.replace(/^=/, '').replace(NOISE, ' ? ') : '';
@@ -18,7 +19,7 @@ export function roleOfQuery(query: unknown): 'write' | 'list' | 'lookup' | 'othe
   const isOneRow = !/\bfrom\b/i.test(sql) || (AGGREGATES.test(sql) && !/\b(?:group\s+by|over)\b/i.test(sql));
   if (!SELECTS.test(sql) || isOneRow) return 'other';
   const [, condition = ''] = sql.split(/\bwhere\b/i);
-  return TAKES_ONE.test(sql) || /(?<![<>!])=|like\b/i.test(condition) ? 'lookup' : 'list';
+  return MAY_GIVE_ONE.test(sql) || /(?<![<>!])=|like\b/i.test(condition) ? 'lookup' : 'list';
 }
 
 export function givesRows(query: unknown): boolean {
