@@ -73,7 +73,7 @@ export class Rig {
   }
 
   async pickList(given: TestNode, list: string) {
-    const { body } = await this.client.api('POST', `/node-types/${given.type}/options`, {
+    const { body } = await this.client.api('POST', `/node-types/${given.type as string}/options`, {
       node: { ...given, position: [0, 0] },
       list,
     });
