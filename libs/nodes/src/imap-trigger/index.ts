@@ -1,3 +1,4 @@
+import { addAbortListener } from 'node:events';
 import {
   attempt,
   choice,
@@ -27,7 +28,12 @@ const LOOK_EVERY_MS = 60_000;
 interface Parameters extends Format {
   mailbox: string;
   postProcessAction: 'read' | 'nothing';
-  options: { customEmailConfig?: string; allowUnauthorizedCerts?: boolean; trackLastMessageId?: boolean };
+  options: {
+    customEmailConfig?: string;
+    allowUnauthorizedCerts?: boolean;
+    trackLastMessageId?: boolean;
+    forceReconnect?: number;
+  };
 }
 
 /** A server that renumbers a mailbox gives it a new `validity`. */
@@ -66,9 +72,10 @@ async function watch(session: ImapFlow, context: SourceContext<Parameters>): Pro
   let last = stored?.validity === validity ? stored.uid : 0;
   let wake = (): void => {};
   session.on('exists', () => wake()).on('close', () => wake());
-  signal.addEventListener('abort', () => session.close());
+  using _closing = addAbortListener(signal, () => session.close());
+  const until = Date.now() + (parameters.options.forceReconnect || Infinity) * 60_000;
 
-  while (!signal.aborted) {
+  while (!signal.aborted && Date.now() < until) {
     const news = new Promise<void>((resolve) => (wake = resolve));
     for (let uids = await find(session, parameters, last); uids.length > 0;) {
       const { taken, events } = await fetchSome(
@@ -112,21 +119,18 @@ export const imapTrigger: NodeType<Parameters> = {
       collection('options', 'Options', [
         text('customEmailConfig', 'Rules, as JSON', '["UNSEEN"]'),
         flag('allowUnauthorizedCerts', 'Accept a certificate that does not verify'),
-        {
-          ...number('forceReconnect', 'Reconnect every', 60),
-          description: 'The connection is checked each minute, whatever this says.',
-        },
-        {
-          ...flag('trackLastMessageId', 'Only new mail', true),
-          description: 'No mail starts two executions either way.',
-        },
+        number('forceReconnect', 'Reconnect after so many minutes', 60),
+        { ...flag('trackLastMessageId', 'Only new mail', true), description: 'It cannot be turned off.' },
       ]),
     ]),
   },
   credentials: [imapCredential],
   traits({ options }) {
     const search = attempt(() => searchOf(options.customEmailConfig));
-    return { credentials: ['imap'], problems: search instanceof NodeError ? [search.message] : [] };
+    const problems = search instanceof NodeError ? [search.message] : [];
+    if (options.trackLastMessageId === false)
+      problems.push('trackLastMessageId cannot be off: no mail starts two executions');
+    return { credentials: ['imap'], problems };
   },
   pickLists: {
     mailbox: (outside) =>
@@ -137,9 +141,10 @@ export const imapTrigger: NodeType<Parameters> = {
   trigger: {
     on: 'stream',
     listen: (context) =>
-      context.withClient(imapCredential, (withSession) =>
-        withSession((session) => watch(session, context), context.parameters.options.allowUnauthorizedCerts),
-      ),
+      context.withClient(imapCredential, async (withSession) => {
+        const { allowUnauthorizedCerts } = context.parameters.options;
+        while (!context.signal.aborted) await withSession((session) => watch(session, context), allowUnauthorizedCerts);
+      }),
     sample: (context) =>
       context.withClient(imapCredential, (withSession) => {
         const { parameters } = context;

@@ -1,13 +1,5 @@
-import {
-  type Choice,
-  collection,
-  flag,
-  locator,
-  type NodeType,
-  number,
-  type Outside,
-  shownWhen,
-} from '@millrace/node-kit';
+import { type Choice, collection, flag, locator, type NodeType, type Outside, shownWhen } from '@millrace/node-kit';
+import { onlySeconds } from '../sql/connection.ts';
 import {
   ON_TABLES,
   operationProperties,
@@ -54,10 +46,7 @@ export const postgres: NodeType<SqlParameters> = {
       collection('options', 'Options', [
         ...sharedOptions,
         flag('cascade', 'Also delete what depends on the table'),
-        {
-          ...number('delayClosingIdleConnection', 'Keep-alive delay'),
-          description: 'The pool waits 30 s, whatever this says.',
-        },
+        onlySeconds('delayClosingIdleConnection', 'Keep-alive delay', 0),
       ]),
     ],
   },

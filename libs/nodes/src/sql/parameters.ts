@@ -14,6 +14,7 @@ import {
   shownWhen,
   text,
 } from '@millrace/node-kit';
+import { CONNECT_TIMEOUT_MS, onlySeconds } from './connection.ts';
 
 const CONDITIONS = ['equal', '!=', 'LIKE', '>', '<', '>=', '<=', 'IS NULL', 'IS NOT NULL'] as const;
 
@@ -130,10 +131,7 @@ export const sharedOptions: Property[] = [
   },
   flag('replaceEmptyStrings', 'Write empty text as NULL'),
   flag('skipOnConflict', 'Skip rows that exist'),
-  {
-    ...number('connectionTimeout', 'Connection timeout', 30),
-    description: 'The pool allows 30 s, whatever this says.',
-  },
+  onlySeconds('connectionTimeout', 'Connection timeout', CONNECT_TIMEOUT_MS / 1000),
 ];
 
 /** A decimal as a number, when that has the same value. */
