@@ -65,7 +65,7 @@ export async function steadyLoad(url, { request, perSecond }, seconds) {
   const open = new Set();
   for (let count = 0; count < perSecond * seconds; count++) {
     const dueAt = began + (count * 1000) / perSecond;
-    if (dueAt > performance.now()) await sleep(dueAt - performance.now());
+    if (dueAt > performance.now()) await sleep(Math.max(dueAt - performance.now(), 0));
     const sending = send(Math.min(dueAt, performance.now())).then(() => open.delete(sending));
     open.add(sending);
   }
