@@ -63,7 +63,7 @@ export class Registrations {
   }
 
   #in(workflow: PreparedWorkflow): Registration[] {
-    const triggers = workflow.triggers('webhook').filter(({ type }) => type!.webhook!.register);
+    const triggers = workflow.triggers('webhook').filter(({ type }) => type!.webhook!.register !== undefined);
     return triggers.flatMap((prepared) =>
       claimsOfNode(prepared)
         .slice(0, 1)
