@@ -71,6 +71,7 @@ test('publishing and its dry run list every problem by node', async () => {
   expect((await client.api('POST', `/workflows/${id}/publish?dryRun=true`)).body).toEqual({
     publishable: false,
     callees: [],
+    findings: expect.arrayContaining([expect.objectContaining({ node: 'X', rule: 'cannot-run' })]),
     errors: body.errors,
   });
 });

@@ -44,7 +44,8 @@ test.each(['gateway', 'orchestrator', 'worker'])('a single %s invents no key and
 
 test('a count of workers that is no whole number is refused', async () => {
   await using millrace = await Instance.prepare();
-  await expectOneLine(millrace, ['cluster', '--workers', '1.5'], '--workers');
+  expect(await millrace.run(['cluster', '--workers', '1.5'])).toBe('exit code 2');
+  expect(millrace.stderr).toContain('--workers');
 });
 
 test('a data folder that is a file is refused', async () => {

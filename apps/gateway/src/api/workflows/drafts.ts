@@ -74,7 +74,10 @@ export class Drafts {
     body: WorkflowBody,
     { expected, draftOnly, replacesSettings }: SaveOptions = {},
   ): Promise<Stored<WorkflowDocument>> {
+    let recorded: string | undefined;
     const saved = await this.workflows[draftOnly ? 'changeDraft' : 'change'](id, async (before, revision) => {
+      // Another save has come between, so the version of the try before never was the draft.
+      if (recorded) await this.versions.remove(id, recorded);
       requireUnarchived(before);
       if (expected !== undefined && expected !== before.versionId && expected !== String(revision)) {
         throw new ApiError(
@@ -93,6 +96,7 @@ export class Drafts {
         kept: { ...before.kept, ...keptOf(body) },
       };
       const versioned = await this.#versioned(id, before, draft, draftOnly);
+      recorded = versioned.versionId === before.versionId ? undefined : versioned.versionId;
       return draftOnly || draft.activeVersionId !== null ? versioned : this.workflows.withLiveDraft(id, versioned);
     });
     if (body.staticData) await importStaticData(this.storage, id, body.staticData);

@@ -70,6 +70,10 @@ export class Versions {
     });
   }
 
+  async remove(workflowId: string, versionId: string): Promise<void> {
+    await this.catalog.versions.remove(keyOf(workflowId, versionId));
+  }
+
   async removeAll(workflowId: string): Promise<void> {
     for await (const { id } of this.newestFirst(workflowId)) await this.catalog.versions.remove(id);
   }
