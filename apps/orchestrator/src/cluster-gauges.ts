@@ -41,7 +41,7 @@ export class ClusterGauges {
 
   async #read(): Promise<Map<string, Load>> {
     const { executions, cells } = this.storage;
-    for (const id of await this.catalog.published()) this.metrics.workflow(id);
+    for (const id of await this.catalog.published()) this.metrics.expectExecutionsOf(id);
     const loads = new Map<string, Load>();
     for (const name of await executions.lanes()) {
       if (name === TEST_LANE) continue;

@@ -46,3 +46,4 @@ export * from './outside.ts';
 export * from './request-options.ts';
 export * from './rest-node.ts';
 export * from './on-first-use.ts';
+export { noteSpent } from './spent-buffers.ts';

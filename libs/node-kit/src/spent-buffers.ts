@@ -16,12 +16,17 @@ function collector(): NodeJS.GCFunction {
   return gc;
 }
 
+/** Call when buffers of so many bytes are no longer needed. */
+export function noteSpent(bytes: number, type: 'minor' | 'major' = 'minor'): void {
+  if ((passed += bytes) < COLLECT_EVERY_BYTES) return;
+  passed = 0;
+  (collect ??= collector())({ type });
+}
+
 /** The same pieces. Those that have passed are freed soon. */
 export async function* freeingSpent(pieces: AsyncIterable<Uint8Array>): AsyncIterable<Uint8Array> {
   for await (const piece of pieces) {
     yield piece;
-    if ((passed += piece.length) < COLLECT_EVERY_BYTES) continue;
-    passed = 0;
-    (collect ??= collector())({ type: 'minor' });
+    noteSpent(piece.length);
   }
 }

@@ -13,6 +13,7 @@ const SIZES = [1, 2, 4, 8, 16, 32, 64, 128, 256, 1000];
 export class Metrics {
   readonly registry = new Registry();
   readonly #workflows = new Set<string>();
+  readonly #expected = new Set<string>();
 
   readonly webhookAnswers = this.#counter('webhook_answers', 'Webhook requests answered, by status code', ['code']);
   readonly webhookSeconds = this.#histogram('webhook_seconds', 'From a webhook request to its answer', SHORT_SECONDS);
@@ -35,13 +36,17 @@ export class Metrics {
   readonly jobs = this.#counter('jobs', 'Sub-workflow calls, by the workflow that is called', ['workflow']);
   readonly sandboxRestarts = this.#counter('sandbox_restarts', 'Times that the sandbox process was replaced');
 
-  /** The value for a `workflow` label. Its counts begin at 0, since `increase()` misses the first value of a series. */
+  /** The value for a `workflow` label. */
   workflow(id: string): string {
-    if (this.#workflows.has(id)) return id;
-    if (this.#workflows.size === MOST_WORKFLOWS) return OTHER_WORKFLOWS;
-    this.#workflows.add(id);
+    if (this.#workflows.size < MOST_WORKFLOWS) this.#workflows.add(id);
+    return this.#workflows.has(id) ? id : OTHER_WORKFLOWS;
+  }
+
+  /** Shows a workflow's counts at 0, since `increase()` misses the first value of a series. */
+  expectExecutionsOf(id: string): void {
+    if (this.#expected.has(id) || this.workflow(id) !== id) return;
+    this.#expected.add(id);
     for (const status of STATUSES) this.executions.inc({ workflow: id, status }, 0);
-    return id;
   }
 
   /** A figure that is read at each scrape. One that cannot be read is left out, and fails no scrape. */

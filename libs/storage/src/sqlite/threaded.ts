@@ -1,7 +1,7 @@
-import { deserialize, serialize } from 'node:v8';
+import { deserialize } from 'node:v8';
 import { Worker } from 'node:worker_threads';
 import type { Driver } from '../ports.ts';
-import type { Answer, Call, Shape } from './thread-protocol.ts';
+import { type Answer, type Call, send, type Shape } from './thread-protocol.ts';
 
 /** It keeps nothing between calls. */
 const YOUNG_GENERATION_MB = 4;
@@ -17,7 +17,7 @@ export async function threadedDriver(entryPoint: string, file: string): Promise<
   const nextAnswer = (): Promise<unknown> => waiting[waiting.push(Promise.withResolvers()) - 1]!.promise;
   const call = (...message: Call): Promise<unknown> => {
     if (end) return Promise.reject(end);
-    thread.postMessage(serialize(message));
+    send(thread, message);
     return nextAnswer();
   };
   thread
