@@ -4,9 +4,10 @@ import { markdown } from '../table.ts';
 import { scale, startup } from './processes.ts';
 import { bodies, lengths, nodes } from './sizes.ts';
 import { store } from './store.ts';
+import { telemetry } from './telemetry.ts';
 import { latency, options, soak, workflows } from './traffic.ts';
 
-const PARTS = { startup, latency, lengths, bodies, nodes, options, workflows, scale, store, soak };
+const PARTS = { startup, latency, lengths, bodies, nodes, options, telemetry, workflows, scale, store, soak };
 
 const { args } = new Command('npm run bench:wide --')
   .addArgument(new Argument('[parts...]', 'default: all').choices(Object.keys(PARTS)))
