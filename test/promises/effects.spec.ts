@@ -43,6 +43,19 @@ test('a step whose keep-alive has lapsed makes no effect', async () => {
   expect([verdict, rig.outside.calls]).toEqual(['deferred', []]);
 });
 
+test('a step whose keep-alive lapses while it connects sends nothing', async () => {
+  const { client } = await rig.start('gateway');
+  const worker = await rig.start('worker');
+  const { id } = await (await client.publish([call('A', rig.outside.url)])).send();
+  const answers = [true];
+  const verdict = await worker.bus.strategy.call(
+    Pattern.step,
+    { journal: id, seq: 1 },
+    { ...FIRST_DELIVERY, isHeld: () => answers.pop() ?? false },
+  );
+  expect([verdict, rig.outside.calls]).toEqual(['deferred', []]);
+});
+
 test('only the part of an effect that was in flight repeats, with the same time and randomness', async () => {
   const { client } = await rig.startAll();
   loseResultOnce(3);

@@ -70,13 +70,22 @@ export class StepHandler {
     const previous = step.previous ?? (await this.storage.record(step.journal, step.seq - 1));
     if (!previous) throw new Outage('The record before the step cannot be read yet');
 
+    const requireLease = (): void => {
+      if (!lease.isHeld()) throw new Outage('The step may have been given to another worker');
+    };
     const beforeEffect = async (): Promise<void> => {
       if (!isChecked) await this.#requireDue(step);
-      if (!lease.isHeld()) throw new Outage('The step may have been given to another worker');
+      requireLease();
+    };
+    // Once a call has left, the step goes on: giving up would throw away calls that its result can still commit.
+    let hasSent = false;
+    const beforeSend = (): void => {
+      if (!hasSent) requireLease();
+      hasSent = true;
     };
     const { size = 0 } = previous;
     const run = (careful: boolean): Promise<StepResult> => {
-      const work = (): Promise<StepResult> => this.runner.run(previous, { careful, beforeEffect });
+      const work = (): Promise<StepResult> => this.runner.run(previous, { careful, beforeEffect, beforeSend });
       return size < LARGE_INPUT ? work() : this.#largeInputs.spend(size, work);
     };
     try {

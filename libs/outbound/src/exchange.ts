@@ -27,6 +27,7 @@ export function exchange(
   request: HttpRequest,
   maxBytes: number,
   deadline: Deadline,
+  beforeSend?: () => void,
 ): Promise<HttpResponse> {
   return new Promise((resolve, reject) => {
     const { method } = request;
@@ -39,9 +40,14 @@ export function exchange(
       { origin: url.origin, path: url.pathname + url.search, method, headers: headersFor(url, request), body },
       {
         onRequestStart(controller) {
-          // The time may have run out while the connection was being made; nothing must be sent then.
-          if (deadline.reason) controller.abort(deadline.reason);
-          else deadline.onCutOff = (reason) => controller.abort(reason);
+          try {
+            // The time may have run out while the connection was being made; nothing must be sent then.
+            if (deadline.reason) throw deadline.reason;
+            beforeSend?.();
+            deadline.onCutOff = (reason) => controller.abort(reason);
+          } catch (reason) {
+            controller.abort(reason as Error);
+          }
         },
         onResponseStart(controller, status, headers, statusMessage = '') {
           head = { status, statusMessage, headers };

@@ -34,13 +34,16 @@ export class Outbound {
     this.clients = new Clients(this.#guard);
   }
 
-  /** Gives a reply of any status. Rejects with `NodeError` when there is none, or with the reason of `signal`. */
-  request(request: HttpRequest, signal = new AbortController().signal): Promise<HttpResponse> {
+  /**
+   * Gives a reply of any status. Rejects with `NodeError` when there is none, or with the reason of `signal`.
+   * `beforeSend` is called once there is a connection. If it throws, nothing is sent.
+   */
+  request(request: HttpRequest, signal = new AbortController().signal, beforeSend?: () => void): Promise<HttpResponse> {
     return new Promise((resolve, reject) => {
       signal.throwIfAborted();
       const url = httpUrlOf(request.url);
       const deadline = new Deadline(request.timeoutMs ?? DEFAULT_TIMEOUT_MS, signal, url, reject);
-      this.#follow(request, url, deadline).then(resolve, reject);
+      this.#follow(request, url, deadline, beforeSend).then(resolve, reject);
     });
   }
 
@@ -49,7 +52,7 @@ export class Outbound {
     await Promise.all([this.#pools?.then((pools) => pools.close()), this.clients.close()]);
   }
 
-  async #follow(request: HttpRequest, first: URL, deadline: Deadline): Promise<HttpResponse> {
+  async #follow(request: HttpRequest, first: URL, deadline: Deadline, beforeSend?: () => void): Promise<HttpResponse> {
     const { followRedirects = true, maxRedirects = DEFAULT_MAX_REDIRECTS, proxy } = request;
     let url = first;
     try {
@@ -58,7 +61,7 @@ export class Outbound {
       for (let redirects = 0; redirects <= maxRedirects; redirects++) {
         this.#guard.checkLiteral(url);
         if (proxy) await this.#guard.checkName(url);
-        const response = await exchange(pools.for(request), url, request, this.#maxBytes, deadline);
+        const response = await exchange(pools.for(request), url, request, this.#maxBytes, deadline, beforeSend);
         const next = followRedirects ? redirected(request, url, response, first) : undefined;
         if (!next) return await unpacked(response, url, this.#maxBytes);
         request = next;

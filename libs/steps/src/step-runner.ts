@@ -31,6 +31,8 @@ export interface StepOptions {
   careful: boolean;
   /** Awaited before an effect. What it throws ends the step without a result. */
   beforeEffect(): Promise<void>;
+  /** The same, but called as each HTTP request is written, which can be long after: connecting takes time. */
+  beforeSend?: () => void;
 }
 
 export interface StepResult {
@@ -57,6 +59,7 @@ export class StepRunner {
       previous,
       await cursorAfter(previous, journal, services.catalog),
       report,
+      options.beforeSend,
     );
     if (options.careful) step.cursor.careful = true;
     const began = step.now();

@@ -43,6 +43,7 @@ export class StepState {
     readonly previous: JournalRecord,
     readonly cursor: Cursor,
     readonly report: StepReport,
+    readonly beforeSend?: () => void,
   ) {
     this.request = previous.request;
     this.#earliest = previous.at;

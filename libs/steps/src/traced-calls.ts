@@ -4,7 +4,7 @@ import type { StepState, Turn } from './step-state.ts';
 
 /** Makes a node's call. In a traced execution it gets a span, and hands the trace on unless it has one of its own. */
 export async function sendTraced(
-  { services, previous }: StepState,
+  { services, previous, beforeSend }: StepState,
   { job, node }: Turn,
   request: HttpRequest,
   signal: AbortSignal,
@@ -12,7 +12,7 @@ export async function sendTraced(
   const { trace } = previous.origin;
   const span =
     trace && services.tracing.tracer?.beginCall(trace, runKeyOf(previous.journal, job, node.name), request.method);
-  if (!span) return services.outbound.request(request, signal);
+  if (!span) return services.outbound.request(request, signal, beforeSend);
   const hasOwn = Object.keys(request.headers ?? {}).some((name) => name.toLowerCase() === 'traceparent');
   const context = hasOwn ? {} : { traceparent: span.traceparent(), ...(trace.state && { tracestate: trace.state }) };
   let status: number | undefined;
@@ -20,6 +20,7 @@ export async function sendTraced(
     const response = await services.outbound.request(
       { ...request, headers: { ...context, ...request.headers } },
       signal,
+      beforeSend,
     );
     status = response.status;
     return response;
