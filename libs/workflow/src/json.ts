@@ -7,7 +7,6 @@ export interface JsonObject {
 /** Levels of arrays and objects that JSON from outside may have. */
 export const MAX_JSON_DEPTH = 500;
 
-const LONG_INTEGER = /[:,[\s-]\d{16}|^\d{16}/;
 const INTEGER = /^-?\d+$/;
 
 export function isObject(value: unknown): value is JsonObject {
@@ -20,7 +19,16 @@ export function parseJson(text: string): Json {
   if (text.length > MAX_JSON_DEPTH * 2 && typeof value === 'object' && value && isDeeperThan(value, MAX_JSON_DEPTH)) {
     throw new SyntaxError(`The JSON is nested more than ${MAX_JSON_DEPTH} levels deep`);
   }
-  return LONG_INTEGER.test(text) ? (JSON.parse(text, keepDigits) as Json) : value;
+  // A reviver makes parsing several times slower, so it is used only where digits may have been lost.
+  return hasHugeNumber(value) ? (JSON.parse(text, keepDigits) as Json) : value;
+}
+
+function hasHugeNumber(value: Json): boolean {
+  if (typeof value === 'number') return Math.abs(value) > Number.MAX_SAFE_INTEGER;
+  if (typeof value !== 'object') return false;
+  if (Array.isArray(value)) return value.some(hasHugeNumber);
+  for (const key in value) if (hasHugeNumber(value[key]!)) return true;
+  return false;
 }
 
 function keepDigits(_key: string, value: unknown, { source = '' }: { source?: string } = {}): unknown {
