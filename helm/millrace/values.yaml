@@ -88,7 +88,7 @@ rules: { enabled: false, labels: {} }
 # A ConfigMap for Grafana's sidecar.
 dashboards:
   enabled: false
-  # Where a browser reaches the API, for links to executions.
+  # Where a browser reaches the editor, for links to executions.
   apiUrl: http://127.0.0.1:5678
   labels: { grafana_dashboard: '1' }
 

@@ -27,7 +27,7 @@ const byWorkflow = (title, unit, query, filter = '') =>
       title: 'This workflow',
       url: `/d/millrace-workflow?var-workflow=${CLICKED}&\${source:queryparam}&\${job:queryparam}&\${millrace:queryparam}&\${__url_time_range}`,
     },
-    executionsLink('Its executions', `workflowId=${CLICKED}${filter}`),
+    executionsLink('Its executions', `workflow=${CLICKED}${filter}`),
   ]);
 
 export const overview = dashboard({

@@ -19,7 +19,7 @@ export const orZero = (query) => `${query} or 0 * max(${series('up')} == 1)`;
 
 export const executionsLink = (title, query) => ({
   title,
-  url: `\${millrace:raw}/api/v1/executions?${query}`,
+  url: `\${millrace:raw}/executions?${query}`,
   targetBlank: true,
 });
 
@@ -77,7 +77,7 @@ export function dashboard({ name, title, variables = [], rows }) {
         choice('job', 'Installation', 'millrace_repairs_total'),
         ...variables,
         // The chart puts its own address here.
-        { type: 'textbox', name: 'millrace', label: 'API address', query: 'http://127.0.0.1:5678' },
+        { type: 'textbox', name: 'millrace', label: 'Editor address', query: 'http://127.0.0.1:5678' },
       ],
     },
     panels: layOut(rows).map((each, at) => ({ id: at + 1, ...each })),

@@ -15,7 +15,7 @@ import {
 const own = (name, ...matchers) => series(`millrace_${name}`, 'workflow="$workflow"', ...matchers);
 const level = (name) => orZero(`sum(${once(own(name))})`);
 const rate = (name) => orZero(perSecond(own(name)));
-const list = (status) => [executionsLink('These executions', `workflowId=\${workflow}&status=${status}`)];
+const list = (status) => [executionsLink('These executions', `workflow=\${workflow}&status=${status}`)];
 
 export const workflow = dashboard({
   name: 'workflow',

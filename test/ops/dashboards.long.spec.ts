@@ -12,6 +12,7 @@ const ROLES = ['gateway', 'orchestrator', 'orchestrator', 'worker', 'worker'];
 const [SUCCESSES, FAILURES, QUEUED, WAITING] = [40, 10, 3, 2];
 /** Two orchestrators, four workflows, four statuses. */
 const SERIES = 32;
+const EDITOR = '${millrace:raw}';
 const FOLDER = join(CHART, 'files/dashboards');
 
 const held = new AsyncDisposableStack();
@@ -119,11 +120,15 @@ test("figures agree with the API's counts, although two orchestrators give them"
   }
 });
 
-test('the API answers every link to executions', async () => {
+test("every link to executions opens the editor's list, with filters that the API takes", async () => {
   const urls = panels.flatMap(({ fieldConfig }) => fieldConfig.defaults.links.map(({ url }) => url));
-  const paths = urls.filter((url) => url.includes('/api/v1')).map((url) => fill(url.split('/api/v1')[1]));
+  const paths = urls.filter((url) => url.startsWith(EDITOR)).map((url) => fill(url.slice(EDITOR.length)));
   expect(paths).not.toEqual([]);
-  for (const path of paths) expect([path, (await client.api('GET', path)).status]).toEqual([path, 200]);
+  for (const path of paths) {
+    const page = await fetch(services[0].url + path, { headers: { accept: 'text/html' } });
+    const list = await client.api('GET', path.replace('workflow=', 'workflowId='));
+    expect([path, page.status, list.status]).toEqual([path, 200, 200]);
+  }
 });
 
 test('a killed worker leaves the count of workers', async () => {
