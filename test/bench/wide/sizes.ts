@@ -32,7 +32,7 @@ export async function* lengths(): AsyncGenerator<Line> {
     'Chain of pure nodes, on 100 items': [
       [1, 10, 100, 1000],
       (length) => [
-        { main: answering([split, ...times(length, (at) => set(`N${at}`, '={{ $json.v + 1 }}'))]) },
+        { main: answering([split, ...times(length, (at) => set(`N${at}`, '={{ ($json.v ?? 0) + 1 }}', 'number'))]) },
         rows(100),
       ],
     ],

@@ -28,7 +28,8 @@ async function seed(storage: Storage): Promise<void> {
     await storage.executions.insert(
       rows.map((row) => ({ ...row, status: 'success', stoppedAt: Number(row.id.slice(0, 13)) })),
     );
-    const failed = rows.filter((_, offset) => from >= 0 && offset % 101 === 0);
+    if (from < 0) continue;
+    const failed = rows.filter((_, offset) => offset % 101 === 0);
     await storage.executions.advance(
       failed.map((row, n) => ({
         journal: row.id,
