@@ -4,6 +4,10 @@ import type { DocumentRange } from './ports.ts';
 /** Only these are indexed, so an execution that goes from `new` to `success` pays nothing for it. */
 export const RARE_STATUSES: Status[] = ['running', 'waiting', ...FAILED_STATUSES];
 
+export function areRare(statuses: Status[] | undefined): boolean {
+  return statuses?.every((status) => RARE_STATUSES.includes(status)) ?? false;
+}
+
 /** Ids are ASCII, so this sorts after every id that has the prefix. */
 export function endOfPrefix(prefix: string): string {
   return `${prefix}\x7f`;

@@ -1,13 +1,14 @@
 import { isFinal, mustBeDurable, type StatusUpdate } from '@millrace/journal';
 import type { Model, mongo, QueryFilter } from 'mongoose';
 import type { ExecutionFilter, ExecutionRow, Executions, FailureGroup } from '../ports.ts';
-import { endOfPrefix, RARE_STATUSES } from '../ranges.ts';
+import { areRare, endOfPrefix, RARE_STATUSES } from '../ranges.ts';
 import type { ExecutionDoc, Models } from './models.ts';
 import { insertFirst, LATEST, MAY_BE_LOST, withPrefix } from './writes.ts';
 
 const REMOVABLE = ['lane', 'waitTill', 'stoppedAt', 'failedNode', 'failure'] as const;
 const LANE_PAGE = 100;
 const BY_LANE = { lane: 1, _id: 1 } as const;
+const BY_STATUS = { status: 1, _id: 1 } as const;
 const BY_KEY = { key: 1, seq: -1, _id: 1 } as const;
 
 /** Executions that end in the same millisecond get the same update, and one statement for all is much cheaper. */
@@ -56,6 +57,11 @@ function queryOf(filter: ExecutionFilter): QueryFilter<ExecutionDoc> {
   return Object.fromEntries(Object.entries(tests).filter(([, test]) => test !== undefined));
 }
 
+/** For reads without a limit. The planner may walk all ids because, in its short trial, the first few happened to fit. */
+function indexFor({ statuses }: ExecutionFilter): { hint?: typeof BY_STATUS } {
+  return areRare(statuses) ? { hint: BY_STATUS } : {};
+}
+
 export function mongoExecutions({ executions, records, chunks, timers, counters }: Models): Executions {
   async function find(filter: QueryFilter<ExecutionDoc>, limit = 0, skip = 0): Promise<ExecutionRow[]> {
     const query = executions.find(filter, { start: 0, cause: 0 }).sort({ _id: -1 }).skip(skip).limit(limit);
@@ -92,11 +98,11 @@ export function mongoExecutions({ executions, records, chunks, timers, counters 
 
     list: (filter, limit, skip) => find(queryOf(filter), limit, skip),
 
-    count: (filter) => executions.countDocuments(queryOf(filter)).readConcern(LATEST),
+    count: (filter) => executions.countDocuments(queryOf(filter), indexFor(filter)).readConcern(LATEST),
 
     groups: (filter, limit) =>
       executions
-        .aggregate<FailureGroup>()
+        .aggregate<FailureGroup>([], indexFor(filter))
         .match(queryOf(filter))
         .group({
           _id: { workflowId: '$workflowId', failedNode: '$failedNode', failure: '$failure' },

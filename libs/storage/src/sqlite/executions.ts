@@ -1,6 +1,6 @@
 import { isFinal, mustBeDurable, recordId } from '@millrace/journal';
 import type { ExecutionFilter, ExecutionRow, Executions, FailureGroup, KeyedRow, NewExecution, Win } from '../ports.ts';
-import { endOfPrefix, RARE_STATUSES } from '../ranges.ts';
+import { areRare, endOfPrefix } from '../ranges.ts';
 import { type Database, HAS_RARE_STATUS } from './database.ts';
 
 type Columns = Record<string, string | number | null>;
@@ -33,7 +33,7 @@ function sourceOf(filter: ExecutionFilter): [sql: string, ...values: (string | n
     belowId = endOfPrefix(''),
     ...equal
   } = filter;
-  const isRare = statuses?.every((status) => RARE_STATUSES.includes(status));
+  const isRare = areRare(statuses);
   const isOpen = !isRare && statuses?.includes('success') === false;
   const tests: [test: string, value: string | number | undefined][] = [
     ['id >= ?', fromId],
