@@ -32,7 +32,9 @@ function valueOf(variable: string, environment: NodeJS.ProcessEnv): string | und
 /** Throws one line that names each bad variable. An empty variable counts as unset. */
 export function readSettings(environment: NodeJS.ProcessEnv): Settings {
   const given = Object.keys(settings.shape).map((name) => [name, valueOf(variableOf(name), environment)]);
-  const { data, error } = settings.safeParse(Object.fromEntries(given));
+  const { data, error } = settings.safeParse(Object.fromEntries(given), {
+    error: ({ input }) => (Number.isNaN(input) ? 'Must be a number' : undefined),
+  });
   if (error)
     throw new Error(error.issues.map(({ path, message }) => `${variableOf(String(path[0]))}: ${message}`).join('; '));
   return data;
