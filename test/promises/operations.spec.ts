@@ -1,7 +1,7 @@
 import { expect, jest, test } from '@jest/globals';
 import { Outage } from '@millrace/workflow';
 import { type Client, eventually } from '../harness/client.ts';
-import { call, fail, set, waitForRequest } from '../harness/workflows.ts';
+import { call, called, fail, set, subWorkflow, waitForRequest } from '../harness/workflows.ts';
 import { Rig } from './rig.ts';
 
 const rig = new Rig();
@@ -54,4 +54,27 @@ test('executions are stopped and deleted in bulk, and an operation can be cancel
   await eventually(async () => (await count(client, 'canceled')) === 10);
   expect(await finished(client, await start('delete', 'canceled'))).toMatchObject({ done: 10 });
   expect(await client.executionsOf(workflow.id)).toEqual([]);
+});
+
+test('a bulk delete spares what has failed since it began', async () => {
+  const { client } = await rig.startAll();
+  const older = await (await client.publish([waitForRequest()])).send();
+  await client.reaches(older.id, 'waiting');
+  const workflow = await client.publish([fail()]);
+  for (let sent = 0; sent < 3; sent++) await client.reaches((await workflow.send()).id, 'error');
+  const request = { action: 'delete', filter: { status: ['error', 'canceled'] }, ratePerSecond: 2 };
+  const { id } = (await client.api('POST', '/operations', request)).body;
+  await client.api('POST', `/executions/${older.id}/stop`);
+  expect(await finished(client, id)).toMatchObject({ total: 3, done: 3 });
+  expect(await count(client, 'canceled')).toBe(1);
+});
+
+test('a bulk stop reaches the open jobs of an execution that has ended', async () => {
+  const { client } = await rig.startAll();
+  const waiter = await client.save([called(), waitForRequest()]);
+  const workflow = await client.publish([subWorkflow('Sub', waiter, { waitForSubWorkflow: false })]);
+  const execution = await client.reaches((await workflow.send()).id, 'success');
+  const { id } = (await client.api('POST', '/operations', { action: 'stop', filter: { status: 'success' } })).body;
+  expect(await finished(client, id)).toMatchObject({ done: 1, skipped: 0 });
+  await eventually(async () => (await client.api('DELETE', `/executions/${execution.id}`)).status === 200);
 });

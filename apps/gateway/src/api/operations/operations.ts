@@ -64,11 +64,12 @@ export class Operations implements OnApplicationBootstrap, BeforeApplicationShut
     return this.#loop.stop();
   }
 
-  /** Executions that are accepted later are not touched, its own retries among them. */
+  /** Executions that are accepted later are not touched, its own retries among them. Nor are those that end later. */
   async draft({ dryRun: _dryRun, ...body }: OperationBody): Promise<OperationDocument> {
     const given = filterOf(body.filter);
     const now = executionIdAt(Date.now(), 0);
     const rest = { ...given, belowId: given.belowId && given.belowId < now ? given.belowId : now };
+    if (given.statuses?.every(isFinal)) rest.stoppedBefore = Date.now() + 1;
     // A failed retry and its original are one event.
     if (body.action === 'retry')
       Object.assign(rest, {
@@ -131,9 +132,11 @@ export class Operations implements OnApplicationBootstrap, BeforeApplicationShut
   ): Promise<string | undefined> {
     try {
       if (action === 'delete') await this.executions.remove(row);
-      else if (action === 'stop' && isFinal(row.status)) return `${row.id}: The execution has ended`;
-      else if (action === 'stop') await this.stops.request([row.id]);
-      else if (!row.retryId || acceptedAt(row.retryId) < Date.parse(createdAt))
+      else if (action === 'stop') {
+        const journals = await this.executions.unfinishedJournals(row);
+        if (journals.length === 0) return `${row.id}: The execution has ended`;
+        await this.stops.request(journals);
+      } else if (!row.retryId || acceptedAt(row.retryId) < Date.parse(createdAt))
         await this.retries.start(row, { loadWorkflow, usePublished, force: false });
       return undefined;
     } catch (error) {
