@@ -44,3 +44,16 @@ test('a count keeps the newest, and spares unfinished work and unresolved failur
   await rig.start('orchestrator', { retentionCount: 1 });
   expect(await leftAt(4)).toEqual(['waiting', 'withOpenJob', 'unresolved', 'retry']);
 });
+
+test('queued events do not use up the count', async () => {
+  const { client, orchestrator } = await rig.startAll();
+  const workflow = await client.publish([]);
+  const ids = [];
+  while (ids.length < 3) ids.unshift((await client.reaches((await workflow.send()).id, 'success')).id);
+  const paused = await client.publish([], { settings: { paused: true } });
+  await Promise.all([paused.send(), paused.send()]);
+  await orchestrator.stop();
+  await rig.start('orchestrator', { retentionCount: 2 });
+  const left = await eventually(() => client.executionsOf(workflow.id).then((all) => all.length < 3 && all));
+  expect(left.map(({ id }) => id)).toEqual(ids.slice(0, 2));
+});

@@ -63,7 +63,9 @@ export class Retention {
       const stoppedBefore = Math.max(Math.floor(Date.now() - days * DAY_MS), 1);
       return { stoppedBefore, belowId: executionIdAt(stoppedBefore, 0) };
     };
-    const [oldestKept] = retentionCount ? await this.storage.executions.list({}, 1, retentionCount - 1) : [];
+    const [oldestKept] = retentionCount
+      ? await this.storage.executions.list({ statuses: ['success'] }, 1, retentionCount - 1)
+      : [];
     const limits = [olderThan(retentionDays), ...(oldestKept ? [{ belowId: oldestKept.id }] : [])];
     const statuses = [...FAILED_STATUSES];
     return [
