@@ -79,6 +79,19 @@ test('a key does what its scopes and its user allow, until it is revoked', async
   expect((await withKey(expired).api('GET', '/tags')).status).toBe(401);
 });
 
+test('a key gains no scope by way of an account, a sample or an expression', async () => {
+  const [{ id }, workflowId] = [await newUser('owner'), await owner.save([hook('scoped')])];
+  const { body } = await owner.api('POST', '/api-keys', { label: 'CI', scopes: ['users:write', 'workflows:write'] });
+  const executionId = '1800000000000000000';
+  for (const [method, path, sent] of [
+    ['POST', '/users', { email: 'heir@example.com', role: 'viewer', password }],
+    ['PATCH', `/users/${id}`, { password }],
+    ['PUT', `/workflows/${workflowId}/samples/Hook/taken`, { executionId }],
+    ['POST', `/workflows/${workflowId}/expressions`, { node: 'Hook', expressions: ['={{ 1 }}'], executionId }],
+  ])
+    expect([path, (await withKey(body.key).api(method, path, sent)).status]).toEqual([path, 403]);
+});
+
 test('the store holds no password, key or session', async () => {
   const { client, cookie, email } = await newUser('viewer');
   const { key } = (await client.api('POST', '/api-keys', { label: 'CI', scopes: ['tags:read'] })).body;

@@ -2,7 +2,7 @@ import { createParamDecorator } from '@nestjs/common';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
 import { ApiError } from '../api-error.ts';
 import type { Accounts, Caller } from './accounts.ts';
-import { requirementOf } from './scopes.ts';
+import { requirementOf, type Scope } from './scopes.ts';
 
 declare module 'fastify' {
   interface FastifyRequest {
@@ -13,6 +13,10 @@ declare module 'fastify' {
 export const CallerOf: () => ParameterDecorator = createParamDecorator(
   (_data, context) => context.switchToHttp().getRequest<FastifyRequest>().caller,
 );
+
+export function requireScope(caller: Caller, scope: Scope): void {
+  if (!caller.scopes.includes(scope)) throw new ApiError(403, 'forbidden', `This needs the scope ${scope}`);
+}
 
 const LARGEST_PUBLIC_BODY = 4096;
 
@@ -42,7 +46,6 @@ export function guardRoutes(server: FastifyInstance, accounts: Accounts): void {
     if (caller.session && method !== 'GET' && !headers['x-requested-with']) {
       throw new ApiError(403, 'forbidden', 'A change made with a session needs the header X-Requested-With');
     }
-    if (required !== 'anyone' && !caller.scopes.includes(required))
-      throw new ApiError(403, 'forbidden', `This needs the scope ${required}`);
+    if (required !== 'anyone') requireScope(caller, required);
   });
 }

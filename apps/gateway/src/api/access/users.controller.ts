@@ -7,9 +7,9 @@ import { type Page, pageOf, type PageQuery, pageQuery } from '../paging.ts';
 import * as answers from '../reference/answers.ts';
 import { Operation } from '../reference/operation.ts';
 import { Accounts, type Caller, type UserDocument } from './accounts.ts';
-import { CallerOf } from './guard.ts';
+import { CallerOf, requireScope } from './guard.ts';
 import { hashPassword, newPassword } from './passwords.ts';
-import { ROLES } from './scopes.ts';
+import { type Role, ROLES, SCOPES_OF } from './scopes.ts';
 
 export const userFields = z.strictObject({
   email: z.email().max(254).toLowerCase(),
@@ -35,6 +35,11 @@ function requireOther({ userId }: Caller, id: string): void {
   if (userId === id) throw new ApiError(409, 'own_account', 'Another owner must do that, so that there always is one');
 }
 
+/** Whoever sets up an account can sign in to it, so a key must have all that the account can do. */
+function requireReach(caller: Caller, role: Role): void {
+  for (const scope of SCOPES_OF[role]) requireScope(caller, scope);
+}
+
 @Controller('api/v1/users')
 export class UsersController {
   constructor(private readonly accounts: Accounts) {}
@@ -43,7 +48,9 @@ export class UsersController {
   @Operation('Create a user', answers.user)
   async create(
     @Body({ schema: createBody }) { password, name = '', ...rest }: z.infer<typeof createBody>,
+    @CallerOf() caller: Caller,
   ): Promise<UserView> {
+    requireReach(caller, rest.role);
     const user = { ...rest, name, password: await hashPassword(password), ...newDates() };
     return userView(await create(this.accounts.users, user, uniqueEmail));
   }
@@ -68,6 +75,8 @@ export class UsersController {
     @CallerOf() caller: Caller,
   ): Promise<UserView> {
     if (patch.role && patch.role !== 'owner') requireOther(caller, id);
+    requireReach(caller, (await this.get(id)).role);
+    if (patch.role) requireReach(caller, patch.role);
     const changes = {
       ...patch,
       ...(password && { password: await hashPassword(password) }),

@@ -5,6 +5,8 @@ import { filesIn } from '@millrace/node-kit';
 import { parseJson, type WorkflowNode } from '@millrace/workflow';
 import { Body, Controller, Delete, Get, HttpCode, Param, Post, Res } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
+import type { Caller } from '../access/accounts.ts';
+import { CallerOf, requireScope } from '../access/guard.ts';
 import { ApiError } from '../api-error.ts';
 import { Jobs } from '../executions/jobs.ts';
 import { Lookups } from '../node-types/lookups.ts';
@@ -112,8 +114,13 @@ export class ManualRunsController {
   @Post('expressions')
   @HttpCode(200)
   @Operation("Evaluate expressions as a node of the draft would, on an execution's data or on pins", answers.previews)
-  async evaluate(@Param('id') id: string, @Body({ schema: expressionsBody }) body: ExpressionsBody): Promise<object> {
+  async evaluate(
+    @Param('id') id: string,
+    @Body({ schema: expressionsBody }) body: ExpressionsBody,
+    @CallerOf() caller: Caller,
+  ): Promise<object> {
     const { node, executionId, item, run } = body;
+    if (executionId !== undefined) requireScope(caller, 'executions:read');
     requireNodes((await this.runs.draft(id)).workflow, [node]);
     const found = executionId === undefined ? undefined : await this.jobs.find(executionId);
     if (found && found.workflow.snapshot.workflowId !== id)

@@ -2,6 +2,8 @@ import { Shelf } from '@millrace/catalog';
 import { Storage } from '@millrace/storage';
 import { Body, Controller, Delete, Get, HttpCode, Param, Put } from '@nestjs/common';
 import { z } from 'zod';
+import type { Caller } from '../access/accounts.ts';
+import { CallerOf, requireScope } from '../access/guard.ts';
 import { ApiError } from '../api-error.ts';
 import { overwrite } from '../documents.ts';
 import { anyObject } from '../reference/answers.ts';
@@ -61,7 +63,9 @@ export class WorkbenchController {
     @Param('node') node: string,
     @Name() name: string,
     @Body({ schema: sampleBody }) body: SampleBody,
+    @CallerOf() caller: Caller,
   ): Promise<SampleView> {
+    if ('executionId' in body) requireScope(caller, 'executions:read');
     return this.samples.save((await this.runs.draft(id)).workflow, node, name, body);
   }
 
