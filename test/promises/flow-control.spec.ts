@@ -66,6 +66,15 @@ test('a rate holds across orchestrators', async () => {
   expect(times.filter((time, index) => time < index * 100 - 50)).toEqual([]);
 });
 
+test('a full backlog refuses a new idempotency key, but answers a repeat', async () => {
+  const { client } = await rig.startAll();
+  const workflow = await client.publish([], { settings: { backlogLimit: 1, paused: true } });
+  const answers = [];
+  for (const key of ['a', 'a', 'b', 'b']) answers.push(await workflow.send({}, { 'idempotency-key': key }));
+  expect(answers.map(({ status }) => status)).toEqual([200, 200, 429, 429]);
+  expect(answers[1].id).toBe(answers[0].id);
+});
+
 test('a paused workflow queues events up to its backlog limit, and runs them when it is resumed', async () => {
   const { client } = await rig.startAll();
   const workflow = await client.publish([set('A', 'a')], { settings: { backlogLimit: 3 } });

@@ -10,7 +10,7 @@ import { Backlogs } from './backlogs.ts';
 import type { Exchange } from './exchange.ts';
 import { patiently, Receptions } from './reception.ts';
 import { comeBackLater } from './refusals.ts';
-import { Repeats } from './repeats.ts';
+import { keyedBy, Repeats } from './repeats.ts';
 import type { Destinations, RoutedReceiver } from './routing.ts';
 
 const KEY_LENGTH = 22;
@@ -47,14 +47,16 @@ export class Intake implements Destinations {
     const arrival = new Arrival(this.storage, this.#ids);
     const reception = await this.receptions.receive(exchange, receiver, arrival);
     if ('refusal' in reception) return reception.refusal;
-    // Only now, so that strangers use up none of it.
+    const { outputs, answer, idempotency } = reception;
+    const { workflowId } = workflow.snapshot;
+    const keyed = idempotency && keyedBy(workflowId, receiver.route, idempotency);
+    // Only now, so that strangers use up none of it. A repeat needs no room.
     const { backlogLimit } = workflow.settings;
-    if (backlogLimit && !(await this.backlogs.hasRoom(workflow, backlogLimit))) {
+    const isFull = backlogLimit && !(await this.backlogs.hasRoom(workflow, backlogLimit));
+    if (isFull && !(keyed && (await this.repeats.isRepeat(keyed)))) {
       return comeBackLater(429, `The workflow has ${backlogLimit} unfinished events, which is its backlogLimit`);
     }
 
-    const { outputs, answer, idempotency } = reception;
-    const { workflowId } = workflow.snapshot;
     const origin: Origin = {
       workflowId,
       snapshot: workflow.id,
@@ -65,8 +67,7 @@ export class Intake implements Destinations {
     const request = this.receptions.openRequest(answer, 0);
     const start = { journal: arrival.id, at: Date.now(), origin, trigger: node.node.name, outputs, request };
     let record = await startRecord(start, arrival);
-    if (idempotency)
-      return this.repeats.take({ exchange, arrival, record, answer, webhook: receiver.route }, idempotency);
+    if (keyed) return this.repeats.take({ exchange, arrival, record, answer }, keyed);
 
     for (;;) {
       const row = newExecution(record, this.bus.address);

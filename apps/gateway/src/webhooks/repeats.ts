@@ -16,8 +16,19 @@ export interface KeyedEvent {
   arrival: Arrival;
   record: JournalRecord;
   answer: Answer;
-  /** Names the webhook within its workflow. */
-  webhook: string;
+}
+
+interface Keyed {
+  eventKey: string;
+  fingerprint: string | undefined;
+}
+
+/** `webhook` names the webhook within its workflow. */
+export function keyedBy(workflowId: string, webhook: string, { key, content }: Idempotency): Keyed {
+  return {
+    eventKey: `${workflowId}/event/${digest(JSON.stringify([webhook, key]))}`,
+    fingerprint: content && digest(content),
+  };
 }
 
 /**
@@ -32,10 +43,13 @@ export class Repeats {
     private readonly held: HeldRequests,
   ) {}
 
-  async take(event: KeyedEvent, { key, content }: Idempotency): Promise<Reply> {
+  async isRepeat({ eventKey }: Keyed): Promise<boolean> {
+    const first = await this.storage.eventKeys.get(eventKey);
+    return first !== undefined && (first.spent ?? (await this.storage.row(first.journal))) !== undefined;
+  }
+
+  async take(event: KeyedEvent, { eventKey, fingerprint }: Keyed): Promise<Reply> {
     const { exchange, arrival, record, answer } = event;
-    const eventKey = `${record.origin.workflowId}/event/${digest(JSON.stringify([event.webhook, key]))}`;
-    const fingerprint = content && digest(content);
     const first = await patiently(() =>
       this.storage.eventKeys.claim(eventKey, { journal: record.journal, fingerprint }),
     );
@@ -57,7 +71,7 @@ export class Repeats {
         return this.#answerSpent(event, spent);
       }
       const holder = await this.storage.row(journal);
-      if (!holder) return this.take(event, { key, content });
+      if (!holder) return this.take(event, { eventKey, fingerprint });
       if (holder.eventKey !== eventKey) continue;
       markAsRepeat(exchange, journal);
       return answer.by === 'gateway' ? answer.reply : this.held.holdRepeat(exchange, journal);
