@@ -4,6 +4,9 @@ import { itemOutputs, runNode, testFiles } from '@millrace/node-kit/testing';
 import * as fc from 'fast-check';
 import { convertToFile } from './convert-to-file/index.ts';
 import { extractFromFile } from './extract-from-file/index.ts';
+import { dialect as mysql } from './mysql/writes.ts';
+import { dialect as postgres } from './postgres/writes.ts';
+import { planOf } from './sql/binding.ts';
 import { parseQuery } from './webhook/fields.ts';
 
 const RUNS = { seed: 1, numRuns: 300 };
@@ -23,9 +26,17 @@ const piece = fc.constantFrom(
 );
 const soup = fc.array(piece, { maxLength: 30 }).map((pieces) => pieces.join(''));
 
+/** Each `{{` stands for an expression. */
+function boundIn(query: string, dialect) {
+  const texts = query.split('{{');
+  return planOf(texts, dialect)(texts.slice(1), undefined);
+}
+
 test.each([
   ['lenient JSON', parseLenientJson],
   ['a query', parseQuery],
+  ['SQL for Postgres', (text: string) => boundIn(text, postgres)],
+  ['SQL for MySQL', (text: string) => boundIn(text, mysql)],
   ['a field path', (path: string) => readField(withField({ a: [{ a: 1 }] }, path, { polluted: true }), path)],
   ['a key expression', (source: string) => compileKey('key', `{{${source}}}`)({ a: 1 })],
 ])('any text as %s gives a value or a clear error, and changes no prototype', async (_name, parse) => {
