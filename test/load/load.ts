@@ -45,8 +45,14 @@ export const WITH_PROBE = {
   },
 };
 
-/** Of a member of a cluster that was started `WITH_PROBE`. */
+/** Of a member of a cluster that was started `WITH_PROBE`. The least of several, since the work in hand comes and goes. */
 export async function liveMb(millrace: Instance, member: string): Promise<number> {
+  const samples: number[] = [];
+  while (samples.length < 8) samples.push(await sampleMb(millrace, member));
+  return Math.min(...samples);
+}
+
+async function sampleMb(millrace: Instance, member: string): Promise<number> {
   const pid = await millrace.pid(member);
   const file = millrace.file(`memory-${pid}`);
   await rm(file, { force: true });
