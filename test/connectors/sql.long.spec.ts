@@ -112,6 +112,32 @@ describe.each([
     expect(stored).not.toContain('wrong-secret');
   });
 
+  test('a boolean from an event does not match every text', async () => {
+    await rig.run(write('insert'), [{ id: 1, name: 'secret' }]);
+    const where = { values: [{ column: 'name', condition: 'equal', value: '={{ $json.name }}' }] };
+    const select = sql({ operation: 'select', table: locator('people'), where });
+    expect((await rig.run(select, [{ name: 'secret' }, { name: false }])).rows).toHaveLength(1);
+  });
+
+  test('items with transactions of their own each get their own outcome', async () => {
+    const text = '/* one */ BEGIN; INSERT INTO people (id) VALUES ({{ $json.id }}); COMMIT; SELECT 1 AS done';
+    const { rows } = await rig.run(sql({ operation: 'executeQuery', query: text }, CONTINUE), [
+      { id: 1 },
+      { id: 1 },
+      { id: 3 },
+    ]);
+    expect(rows.map((row) => 'done' in row)).toEqual([true, false, true]);
+    expect(await ids()).toEqual([1, 3]);
+  });
+
+  test('an interval takes its amount from an event', async () => {
+    const days = (interval) =>
+      query(`SELECT 1 AS yes WHERE DATE '2027-01-01' + ${interval} = DATE '2027-01-04'`, [{ n: 3 }]);
+    const outside = "INTERVAL '{{ $json.n }}' DAY";
+    expect((await days(isPostgres ? "INTERVAL '{{ $json.n }} days'" : outside)).rows).toEqual([{ yes: 1 }]);
+    if (isPostgres) await expect(days(outside)).rejects.toThrow('inside its quotes');
+  });
+
   test('a transaction that a query leaves open does not reach the next user of the pool', async () => {
     account = await connect({ maxConnections: 1 });
     await query('BEGIN; INSERT INTO people (id) VALUES (1)');

@@ -1,6 +1,7 @@
 import { expect, test } from '@jest/globals';
 import { dialect } from '../postgres/writes.ts';
 import { planOf } from './binding.ts';
+import { changesSession } from './run.ts';
 
 /** Each `?` is an expression. */
 const bound = (query: string, ...values: unknown[]) => planOf(query.split('?'), dialect)(values, undefined)[0];
@@ -24,4 +25,12 @@ test.each([
   ["SELECT * FROM people ORDER BY data->>'age' ?", 'desc', "SELECT * FROM people ORDER BY data->>'age' DESC"],
 ])('quotes or a column beside it say what is meant: %s', (query, value, text) => {
   expect(bound(query, value).text).toBe(text);
+});
+
+test.each([
+  ['/* tenant */ SET search_path = a', true],
+  ['SELECT 1; # mode\n SET @a = 1', true],
+  ['UPDATE people /* all */ SET age = 1', false],
+])('a setting behind a comment is noticed: %j', (text, changes) => {
+  expect(changesSession({ text, values: [] })).toBe(changes);
 });

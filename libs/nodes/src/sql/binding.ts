@@ -29,6 +29,7 @@ const IN_SORTING = /\bORDER BY (?:(?! LIMIT | OFFSET )[^()])*$/;
 const BEFORE_CONDITION = /\b(?:WHERE|HAVING|ON|OR|(?<!BETWEEN \S+ )AND) ?$/;
 const AFTER_CONDITION = /^ ?(?:$|[;)]|(?:AND|OR|ORDER|GROUP|LIMIT|RETURNING)\b)/;
 const COMPARED_WITH_VALUE = /^ ?(?:[=<>!]+|(?:NOT )?(?:I?LIKE|BETWEEN|IN ?\()) ?[\d\0]/;
+const UNIT_OF_INTERVAL = /^ ?(?:YEAR|MONTH|DAY|HOUR|MINUTE|SECOND)\b/;
 const STAND_INS: Partial<Record<Token['kind'], string>> = { comment: ' ', text: '0', name: '_' };
 const TYPE_OF_TEXT = /^(?:INTERVAL|DATE|TIME|TIMESTAMP|TIMESTAMPTZ)$/i;
 
@@ -96,7 +97,7 @@ function holePart(token: Token, first: number, around: Surroundings, parts: Part
     return content.replaceAll(HOLE, () => toText(values[next++]));
   };
   if (token.kind === 'name') return (filling) => dialect.quote(filled(filling));
-  if (token.kind === 'text') return textPart(filled, before, parts);
+  if (token.kind === 'text') return textPart(filled, around, parts, dialect);
 
   const isSorted = IN_SORTING.test(before);
   if (isSorted && content === HOLE && /(?<!\bBY|\bLIMIT|\bOFFSET)(?<=[\w\0]) $/.test(before))
@@ -113,13 +114,23 @@ function holePart(token: Token, first: number, around: Surroundings, parts: Part
 }
 
 /** A whole quoted text becomes one value. `DATE '…'` takes no placeholder, so its type becomes a cast. */
-function textPart(filled: (filling: Filling) => string, before: string, parts: Part[]): Part {
+function textPart(
+  filled: (filling: Filling) => string,
+  { before, after }: Surroundings,
+  parts: Part[],
+  dialect: Dialect,
+): Part {
   if (/\bDO (?:LANGUAGE \w+ )?$/.test(before)) {
     throw refusal('An expression cannot stand in a DO block', 'Create a function, and call it with the values.');
   }
   const at = parts.findLastIndex((part) => typeof part !== 'string' || isCode(part));
   const type = parts[at];
-  const isTyped = typeof type === 'string' && TYPE_OF_TEXT.test(type);
+  const isInterval = /\bINTERVAL ?$/.test(before);
+  if (isInterval && dialect.name === 'postgres' && UNIT_OF_INTERVAL.test(after)) {
+    throw refusal('The unit of an interval must be inside its quotes', "Write INTERVAL '{{ … }} days'.");
+  }
+  // MySQL's INTERVAL is no type, and takes any value.
+  const isTyped = typeof type === 'string' && TYPE_OF_TEXT.test(type) && !(isInterval && dialect.name === 'mysql');
   if (isTyped) parts.length = at;
   return (filling) => (isTyped ? `CAST(${filling.bind(filled(filling))} AS ${type})` : filling.bind(filled(filling)));
 }

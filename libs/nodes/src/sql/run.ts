@@ -37,8 +37,14 @@ export interface Database {
 type Unit = Write | Statement[];
 type Rows = JsonObject[] | undefined;
 
+/** Up to a statement's first word. */
+const OPENING = String.raw`(?:^|;)(?:\s|(?:--|#).*\n|/\*(?:[^*]|\*(?!/))*\*/)*`;
 /** A query that has transactions of its own, or cannot run inside one. */
-const OWN_TRANSACTION = /(?:^|;)\s*(?:BEGIN|START|COMMIT|VACUUM|CALL)\b|\bCONCURRENTLY\b/i;
+const OWN_TRANSACTION = new RegExp(String.raw`${OPENING}(?:BEGIN|START|COMMIT|VACUUM|CALL)\b|\bCONCURRENTLY\b`, 'i');
+const CHANGES_SESSION = new RegExp(
+  String.raw`(?:^|;|\*/|\n)\s*(?:BEGIN|START|USE|LOCK|LISTEN|PREPARE|CREATE\s+TEMP)|${OPENING}SET\b|set_config|advisory_lock|GET_LOCK`,
+  'i',
+);
 
 export async function runSql(
   context: NodeContext<SqlParameters>,
@@ -53,7 +59,14 @@ export async function runSql(
     withDatabase(async (database) => {
       const units = tasks.map((task) => attempt(() => unitOf(task, database.dialect)));
       const indexOf = new Map(units.map((unit, at) => [unit, tasks[at]!.index]));
+      const inHalves = async (some: Unit[]): Promise<Outcome[]> => [
+        ...(await outcomesOf(some.slice(0, some.length >> 1), send, false)),
+        ...(await outcomesOf(some.slice(some.length >> 1), send, false)),
+      ];
       const send = async (some: Unit[]): Promise<Outcome[]> => {
+        const mayBeSplit = !allOrNone && some.length > 1;
+        // No rollback would undo the earlier items, so each needs an outcome of its own.
+        if (mayBeSplit && hasOwnTransaction(some)) return inHalves(some);
         try {
           const results = await perform(database, some);
           return results.map((rows, at) => {
@@ -62,12 +75,8 @@ export async function runSql(
             return options.queryBatching && options.queryBatching !== 'single' ? { json: { success: true } } : [];
           });
         } catch (error) {
-          if (!(error instanceof Refused) || allOrNone || some.length === 1 || hasOwnTransaction(some)) throw error;
-          const half = some.length >> 1;
-          return [
-            ...(await outcomesOf(some.slice(0, half), send, false)),
-            ...(await outcomesOf(some.slice(half), send, false)),
-          ];
+          if (error instanceof Refused && mayBeSplit) return inHalves(some);
+          throw error;
         }
       };
       return outcomesOf(units, send, allOrNone);
@@ -127,7 +136,5 @@ function perform(database: Database, units: Unit[]): Promise<Rows[]> {
 
 /** A statement that leaves something behind in its connection, which the next user of the pool must not inherit. */
 export function changesSession({ text }: Statement): boolean {
-  return /(?:^|;|\*\/|\n)\s*(?:BEGIN|START|USE|LOCK|LISTEN|PREPARE|CREATE\s+TEMP)|(?:^|;)(?:\s|--.*\n)*SET\b|set_config|advisory_lock|GET_LOCK/i.test(
-    text,
-  );
+  return CHANGES_SESSION.test(text);
 }

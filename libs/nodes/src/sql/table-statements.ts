@@ -19,8 +19,9 @@ function whereOf({ where, combineConditions }: SqlParameters, dialect: Dialect, 
     const test = `${dialect.quote(column)} ${condition === 'equal' ? '=' : condition}`;
     if (condition.startsWith('IS')) return test;
     if (value === undefined) throw new NodeError(`The condition on the column "${column}" has no value`);
-    // MySQL would compare a number with the number that each text begins with.
-    return `${test} ${bind(typeof value === 'number' ? String(value) : value)}`;
+    // MySQL would compare a number, and to it a boolean is one, with the number that each text begins with.
+    const isNumber = typeof value === 'number' || (typeof value === 'boolean' && dialect.name === 'mysql');
+    return `${test} ${bind(isNumber ? String(Number(value)) : value)}`;
   });
   return conditions.length > 0 ? ` WHERE ${conditions.join(` ${combineConditions} `)}` : '';
 }
