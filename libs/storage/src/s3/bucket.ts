@@ -15,7 +15,13 @@ const IN_BUCKET = Buffer.from('millrace:in-bucket:5c1d7a90e4b34f6d');
 /** A smaller chunk is cheaper to keep in the database than to fetch. */
 const SMALLEST_OBJECT = 64 * 1024;
 const ENTRIES_PER_PAGE = 100;
-const TIMEOUTS = { connectionTimeout: 5000, requestTimeout: 30_000, throwOnRequestTimeout: true };
+/** `requestTimeout` ends with the headers, so only `socketTimeout` notices a body that stalls. */
+const TIMEOUTS = {
+  connectionTimeout: 5000,
+  requestTimeout: 30_000,
+  socketTimeout: 30_000,
+  throwOnRequestTimeout: true,
+};
 
 export interface BucketSettings {
   bucket: string;
