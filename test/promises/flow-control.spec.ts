@@ -66,6 +66,25 @@ test('a rate holds across orchestrators', async () => {
   expect(times.filter((time, index) => time < index * 100 - 50)).toEqual([]);
 });
 
+test('an execution that has started goes on in a paused workflow, although an older one is queued', async () => {
+  const { client } = await rig.startAll();
+  const workflow = await client.publish([set('Url', '={{ $execution.resumeUrl }}'), waitForRequest()], {
+    settings: byCustomer,
+  });
+  const ids = [];
+  for (const customer of ['a', 'a', 'b']) ids.push((await workflow.send({ customer })).id);
+  const [first, queued, later] = ids;
+  for (const id of [first, later]) await client.reaches(id, 'waiting');
+  await client.api('POST', `/workflows/${workflow.id}/pause`);
+  await client.api('POST', `/executions/${first}/stop`);
+  const { storage } = await rig.start('orchestrator');
+  await eventually(async () => (await storage.row(queued)).lane === workflow.id);
+  const { Url } = (await client.execution(later)).data.resultData.runData;
+  await fetch(Url[0].data.main[0][0].json.v, { method: 'POST' });
+  await client.reaches(later, 'success');
+  expect((await client.execution(queued)).status).toBe('new');
+});
+
 test('a full backlog refuses a new idempotency key, but answers a repeat', async () => {
   const { client } = await rig.startAll();
   const workflow = await client.publish([], { settings: { backlogLimit: 1, paused: true } });

@@ -80,13 +80,14 @@ export class Round {
     this.steps.push({ journal, seq: seq + 1, previous: record });
   }
 
-  /** False when it stops at one that may not start yet. */
+  /** False when one may not start yet. Those behind it that have started already go on. */
   #admitInOrder(candidates: Candidate[]): boolean {
+    let isThrough = true;
     for (const candidate of candidates) {
-      if (candidate.seq === 0 && !this.lane.takeStart(this.#now, this.policy.gapMs)) return false;
-      this.#admit(candidate);
+      if (candidate.seq > 0 || this.lane.takeStart(this.#now, this.policy.gapMs)) this.#admit(candidate);
+      else isThrough = false;
     }
-    return true;
+    return isThrough;
   }
 
   async #oldestRows(limit: number): Promise<Candidate[]> {
