@@ -72,9 +72,7 @@ export const settings = z.object({
     .positive()
     .default(90)
     .describe('The same for a failure that no retry has mended.'),
-  retentionCount: count
-    .optional()
-    .describe('How many executions are kept, unresolved failures apart. Default: no limit.'),
+  retentionCount: count.optional().describe('How many successful executions are kept. Default: no limit.'),
   retentionAuditDays: z.coerce.number().positive().default(365).describe('How long the audit log keeps an entry.'),
   workerSlots: count.default(1024).describe('Steps that one worker runs at once.'),
   maxOpenRequests: count
