@@ -1,8 +1,11 @@
 import { glob, readFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 
-/** Every service loads these, and finding their thousand files takes a third of a restart. */
-export const BUNDLED = /^(@millrace|@nestjs|@nats-io|fastify|mongoose|prom-client|rxjs|zod)(\/|$)/;
+/**
+ * Every service loads these, and finding their thousand files takes a third of a restart. A file of `mongodb/lib` must
+ * be the copy that mongoose uses.
+ */
+export const BUNDLED = /^(@millrace|@nestjs|@nats-io|fastify|mongodb\/lib|mongoose|prom-client|rxjs|zod)(\/|$)/;
 
 /** Nest imports these only for features that are not used here. */
 const NEST_OPTIONAL = [

@@ -1,5 +1,6 @@
 import { defineCredential, field, type Network, NodeError } from '@millrace/node-kit';
 import type { MongoClient, TopologyDescription } from 'mongodb';
+import { closingConnection } from './closing-connection.ts';
 
 const SELECTION_TIMEOUT_MS = 10_000;
 const PEM = { multiline: true };
@@ -67,6 +68,7 @@ export const mongoDbCredential = defineCredential({
         lookup: (name, options, callback) => network.to(name).lookup(name, options, callback),
         serverSelectionTimeoutMS: SELECTION_TIMEOUT_MS,
         maxPoolSize: 10,
+        ...{ connectionType: closingConnection() },
       });
       for (const seed of client.options.hosts) network.to(seed.host ?? '');
       guardMembers(client, network);

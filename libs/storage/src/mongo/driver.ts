@@ -5,6 +5,7 @@ import mongoose, { type ConnectOptions } from 'mongoose';
 import type { Chunks, Driver, Records, StaticDataStore, StoredRecord, Timers } from '../ports.ts';
 import { requireStoreFormat } from '../ranges.ts';
 import { mongoCells } from './cells.ts';
+import { ClosingConnection } from './closing-connection.ts';
 import { mongoDocuments } from './documents.ts';
 import { mongoExecutions } from './executions.ts';
 import { mongoKeys } from './keys.ts';
@@ -17,7 +18,7 @@ const SERVER_SELECTION_MS = 2000;
 const SOCKET_TIMEOUT_MS = 20_000;
 const DEFAULT_DATABASE = 'millrace';
 
-export function connectionOptions(url: string): ConnectOptions {
+export function connectionOptions(url: string): ConnectOptions & { connectionType: unknown } {
   return {
     dbName: /\/\/[^/]+\/[^?]/.test(url) ? undefined : DEFAULT_DATABASE,
     writeConcern: { w: 'majority', journal: true },
@@ -27,6 +28,7 @@ export function connectionOptions(url: string): ConnectOptions {
     retryWrites: false,
     serverSelectionTimeoutMS: SERVER_SELECTION_MS,
     socketTimeoutMS: SOCKET_TIMEOUT_MS,
+    connectionType: ClosingConnection,
     bufferCommands: false,
     autoCreate: false,
     autoIndex: false,
