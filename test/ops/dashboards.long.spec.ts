@@ -9,7 +9,7 @@ import { fail, set, waitForRequest } from '../harness/workflows.ts';
 import { CHART, PROMETHEUS, PROMTOOL, scratchFolder, serve, use } from './tools.ts';
 
 const ROLES = ['gateway', 'orchestrator', 'orchestrator', 'worker', 'worker'];
-const [SUCCESSES, FAILURES, QUEUED, WAITING] = [40, 10, 3, 2];
+const [SUCCESSES, FAILURES, QUEUED, WAITING] = [42, 12, 3, 2];
 /** Two orchestrators, four workflows, four statuses. */
 const SERIES = 32;
 const EDITOR = '${millrace:raw}';
@@ -72,11 +72,11 @@ beforeAll(async () => {
   await send(await client.publish([], { settings: { paused: true } }), QUEUED);
   await send(await client.publish([waitForRequest()]), WAITING);
   await eventually(async () => (await query('millrace_executions_total')).length === SERIES);
-  // A rate needs a series to grow between two scrapes. NATS loses everything in between.
-  for (const round of [1, 2]) {
+  // A rate needs a series to grow between scrapes, so one of two orchestrators must get two rounds. NATS is wiped once.
+  for (const round of [1, 2, 3]) {
     if (round === 2) await nats.wipe();
-    await Promise.all([send(good, SUCCESSES / 2), send(bad, FAILURES / 2)]);
-    await reaches('sum(millrace_executions_total)', ((SUCCESSES + FAILURES) / 2) * round);
+    await Promise.all([send(good, SUCCESSES / 3), send(bad, FAILURES / 3)]);
+    await reaches('sum(millrace_executions_total)', ((SUCCESSES + FAILURES) / 3) * round);
   }
   await eventually(async () => (await query('count_over_time(millrace_executions_total[5m]) < 2')).length === 0);
 });
